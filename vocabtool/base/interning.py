@@ -1,0 +1,168 @@
+"""Numbers distinct strings from 0 in order of first sight: an open-addressing hash table over one heap of bytes."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vocabtool.base.arrays import I32, I64, U8, Strings, buffers, from_buffers
+from vocabtool.base.kernels import helper, kernel, load_word, prefetch
+
+BATCH = 64  # look-ups whose cache misses overlap
+MIX = -7046029254386353131  # 2**64 / golden ratio, signed
+NUMBER = 0xFFFFFFFF
+
+
+class Interner:
+    def __init__(self, expected: int = 0) -> None:
+        self._count = 0
+        self._heap = np.empty(1 << 12, np.uint8)
+        self._offsets = np.zeros(1 << 10, np.int64)
+        self._slots = np.zeros(2 << max(10, (expected * 3 // 2).bit_length()), np.int64)
+
+    @classmethod
+    def of(cls, values: Strings) -> "Interner":
+        interner = cls(len(values))
+        interner.add(values)
+        return interner
+
+    def __len__(self) -> int:
+        return self._count
+
+    def strings(self, start: int = 0) -> Strings:
+        """The strings numbered from `start`."""
+        return from_buffers(self._heap, self._offsets[start : self._count + 1])
+
+    def add(self, values: Strings) -> I32:
+        """Each string's number."""
+        data, offsets = buffers(values)
+        return self.add_spans(data, offsets[:-1], offsets[1:])
+
+    def add_spans(self, data: U8, starts: I64, ends: I64) -> I32:
+        """The number of each `data[start:end]`. The spans do not overlap."""
+        numbers = np.empty(len(starts), np.int32)
+        self._heap = grown(self._heap, int(self._offsets[self._count]) + len(data) + 8)
+        done = 0
+        while done < len(starts):
+            capacity = len(self._slots) // 2
+            if self._count > capacity * 0.6:
+                self._enlarge()
+                continue
+            part = slice(done, done + int(capacity * 0.75) - self._count)
+            self._offsets = grown(self._offsets, self._count + len(numbers[part]) + 1)
+            self._count = self._look_up(data, starts[part], ends[part], numbers[part], self._count)
+            done = part.stop
+        return numbers
+
+    def find(self, values: Strings) -> I32:
+        """Each string's number, or -1. Several threads may do this at once."""
+        data, offsets = buffers(values)
+        numbers = np.empty(len(values), np.int32)
+        self._look_up(data, offsets[:-1], offsets[1:], numbers, -1)
+        return numbers
+
+    def _look_up(self, data: U8, starts: I64, ends: I64, numbers: I32, count: int) -> int:
+        mask, scratch = len(self._slots) // 2 - 1, np.empty(2 * BATCH, np.int64)
+        table = (self._slots, mask, self._heap, self._offsets, count)
+        return look_up(data, len(data), starts, ends, len(starts), numbers, scratch, *table)
+
+    def _enlarge(self) -> None:
+        old = self._slots
+        self._slots = np.zeros(len(old) * (4 if len(old) < 1 << 21 else 2), np.int64)
+        rehash(old, len(old) // 2, self._slots, len(self._slots) // 2 - 1)
+
+
+def grown(array: NDArray[Any], size: int) -> NDArray[Any]:
+    """The array, or a copy padded with zeros, with room for `size` items."""
+    if size <= len(array):
+        return array
+    larger = np.zeros(max(size, 2 * len(array)), array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+@helper
+def word_at(data: U8, size: int, at: int, end: int) -> int:
+    """Up to eight bytes of `data[at:end]`, padded with zeros."""
+    if at + 8 <= size:
+        half = 4 * min(end - at, 8)  # two shifts, since one by 64 bits is undefined
+        return load_word(data, at) & ~(-1 << half << half)
+    word = 0
+    for step in range(end - at):
+        word |= data[at + step] << 8 * step
+    return word
+
+
+@helper
+def mixed(value: int) -> int:
+    value *= MIX
+    return (value ^ (value >> 32 & NUMBER)) * MIX
+
+
+@kernel
+def look_up(
+    data: U8, size: int, starts: I64, ends: I64, n: int, numbers: I32, scratch: I64,
+    slots: I64, mask: int, heap: U8, offsets: I64, count: int,
+) -> int:  # fmt: skip
+    """Fill `numbers[n]`, adding new strings unless `count` is -1. Returns the new count.
+
+    A slot is two words: the string's first 8 bytes, then 28 bits of hash, its length up to 9 in 4 bits, and its
+    number + 1 in 32. So a string of up to 8 bytes is found without a visit to the heap.
+    """
+    for first in range(0, n, BATCH):
+        batch = min(BATCH, n - first)
+        for i in range(batch):
+            start, end = starts[first + i], ends[first + i]
+            head = word_at(data, size, start, end)
+            code = mixed(head + end - start)
+            for at in range(start + 8, end, 8):
+                code = mixed(code ^ word_at(data, size, at, end))
+            tag = (code >> 36 << 4 | min(end - start, 9)) << 32
+            scratch[2 * i], scratch[2 * i + 1] = head, tag
+            prefetch(slots, 2 * (tag >> 36 & mask))
+        for i in range(batch):
+            held = slots[2 * (scratch[2 * i + 1] >> 36 & mask) + 1]
+            prefetch(offsets, (held & NUMBER) * (held >> 32 & 15 == 9))
+        for i in range(batch):
+            held = slots[2 * (scratch[2 * i + 1] >> 36 & mask) + 1]
+            prefetch(heap, offsets[(held & NUMBER) * (held >> 32 & 15 == 9)] - 1)
+        for i in range(batch):
+            start, end = starts[first + i], ends[first + i]
+            head, tag = scratch[2 * i], scratch[2 * i + 1]
+            slot = tag >> 36 & mask
+            while True:
+                held = slots[2 * slot + 1]
+                number = (held & NUMBER) - 1
+                if held == 0:
+                    break
+                if held >> 32 == tag >> 32 and slots[2 * slot] == head:
+                    if end - start <= 8:
+                        break
+                    shift, at = offsets[number] - start, start + 8
+                    if offsets[number + 1] - shift == end:
+                        while at < end - 8 and load_word(data, at) == load_word(heap, at + shift):
+                            at += 8
+                        if at >= end - 8 and load_word(data, end - 8) == load_word(heap, end - 8 + shift):
+                            break
+                slot = (slot + 1) & mask
+            if number < 0 and count >= 0:
+                number, free = count, offsets[count]
+                for at in range(end - start):
+                    heap[free + at] = data[start + at]
+                count += 1
+                offsets[count] = free + end - start
+                slots[2 * slot], slots[2 * slot + 1] = head, tag | count
+            numbers[first + i] = number
+    return count
+
+
+@kernel
+def rehash(old: I64, n: int, slots: I64, mask: int) -> int:
+    """Move `n` slots into a larger, empty table."""
+    for i in range(n):
+        if old[2 * i + 1]:
+            slot = old[2 * i + 1] >> 36 & mask
+            while slots[2 * slot + 1]:
+                slot = (slot + 1) & mask
+            slots[2 * slot], slots[2 * slot + 1] = old[2 * i], old[2 * i + 1]
+    return 0

@@ -1,0 +1,25 @@
+"""Long work reports here. The library shows nothing; the command line installs a display."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Advance = Callable[[int], None]
+Display = Callable[[str, int | None], AbstractContextManager[Advance]]
+
+display: Display | None = None
+
+
+def task(description: str, total: int | None = None) -> AbstractContextManager[Advance]:
+    """A piece of work. Call what the context gives with each amount done."""
+    return display(description, total) if display else nullcontext(lambda amount: None)
+
+
+def tracked(
+    items: Iterable[Item], description: str, total: int | None, amount: Callable[[Item], int] = lambda item: 1
+) -> Iterator[Item]:
+    with task(description, total) as advance:
+        for item in items:
+            yield item
+            advance(amount(item))

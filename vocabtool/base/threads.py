@@ -1,0 +1,45 @@
+"""Work on several cores, with results in order and a bounded number of them in memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from vocabtool.base.arrays import Strings, concat, slices
+from vocabtool.base.errors import VocabtoolError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_THREADS = 8  # each holds a few blocks in memory, and more would wait for the steps that run in order
+
+
+def thread_count() -> int:
+    setting = os.environ.get("VOCABTOOL_THREADS", "")
+    if setting and not (setting.isdecimal() and int(setting)):
+        raise VocabtoolError(f"VOCABTOOL_THREADS is {setting}. Set it to a whole number above 0.")
+    return int(setting or min(os.cpu_count() or 1, MOST_THREADS))
+
+
+def threaded(function: Callable[[Item], Result], items: Iterable[Item], *, serial: bool = False) -> Iterator[Result]:
+    """`map` on threads. With `serial`, one thread takes the items in order, so the function may keep state."""
+    workers = 1 if serial else thread_count()
+    pool = ThreadPoolExecutor(workers)
+    running: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > workers + 1:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a long call
+
+
+def in_parts(function: Callable[[Strings], Strings], values: Strings, size: int = 1 << 20) -> Strings:
+    """Apply a string-by-string function on all cores."""
+    if values.nbytes <= 2 * size:
+        return function(values)
+    return concat(threaded(function, slices(values, size)))

@@ -1,0 +1,213 @@
+"""Tables with a text in each row. They are read once for their texts, and again to write them with other texts."""
+
+import json
+from collections.abc import Collection, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from vocabtool.base import arrays
+from vocabtool.base.arrays import U8, I64, Strings
+from vocabtool.base.errors import VocabtoolError, listed, quoted
+from vocabtool.files import headers
+from vocabtool.files.columnar import broken_text, column_as_text, is_text, open_parquet
+from vocabtool.files.decoding import TextFile
+from vocabtool.files.delimited import DelimitedFile, Records
+from vocabtool.files.formats import Format, named_format
+from vocabtool.files.lines import lines
+from vocabtool.files.output import json_lines, write_batches
+from vocabtool.files.sheets import Kind
+from vocabtool.files.tables import choose_sheets, read_tables
+
+TEXT_HEADERS = ["text", "txt", "content", "body", "inhalt"]
+
+
+class Portions:
+    """Hands out the texts of some blocks in portions of any size."""
+
+    def __init__(self, blocks: Iterator[Strings]) -> None:
+        self._blocks, self._rest = blocks, arrays.strings([])
+
+    def __call__(self, count: int) -> Strings:
+        return arrays.concat(self.parts(count))
+
+    def parts(self, count: int) -> Iterator[Strings]:
+        while count:
+            rest = self._rest if len(self._rest) else next(self._blocks, None)
+            if rest is None:
+                raise VocabtoolError("The corpus changed while it was being read. Run the command again.")
+            part, self._rest = rest[:count], rest[count:]
+            count -= len(part)
+            yield part
+
+
+def text_column(names: Collection[str], column: str | None, place: object) -> str:
+    """The chosen column; else the one with a usual header; else the only one."""
+    if column is not None:
+        return headers.choose(column, names, place, "column", "--column")
+    usual = (headers.named(name, names) for name in [*TEXT_HEADERS, *(names if len(names) == 1 else [])])
+    if (found := next((name for name in usual if name is not None), None)) is None:
+        raise VocabtoolError(f"{place}: no text column among {listed(names)}. Choose one with --column.")
+    return found
+
+
+class Rows:
+    """The base of the formats."""
+
+    names: list[str]
+    column: str
+    how = ""
+    separator = ""  # to keep, when the table is written under the same ending
+
+    def __init__(self, path: Path, column: str | None, sheet: str | None, encoding: str | None) -> None:
+        self.path, self.encoding = path, encoding
+        self.wanted = [column] if column else TEXT_HEADERS
+        self.column = text_column(self._open(column, sheet), column, path)
+
+    def _open(self, column: str | None, sheet: str | None) -> list[str]:
+        """Set `names`, and return those that can be chosen."""
+        raise NotImplementedError
+
+    def batches(self, names: list[str]) -> Iterator[pa.Table]:
+        """At least one."""
+        raise NotImplementedError
+
+    def cells(self, name: str) -> Iterator[Strings]:
+        return (column_as_text(batch[name])[0] for batch in self.batches([name]))
+
+    def write(self, file: IO[bytes], name: Path, take: Portions) -> None:
+        def replaced(batch: pa.Table) -> pa.Table:
+            index = batch.column_names.index(self.column)
+            kind = pa.string() if batch[index].type == pa.string() else arrays.TEXT
+            changed = batch.set_column(index, self.column, take(len(batch)).cast(kind))
+            return changed.replace_schema_metadata(batch.schema.metadata if is_text(batch[index].type) else None)
+
+        same_kind = name.suffix.lower() == self.path.suffix.lower() or named_format(name) is Format.TEXT
+        write_batches(file, name, map(replaced, self.batches(self.names)), "texts", self.separator * same_kind)
+
+
+class DelimitedRows(Rows):
+    def _open(self, column: str | None, sheet: str | None) -> list[str]:
+        file = DelimitedFile(self.path, self.wanted, self.encoding)
+        self._headless = not file.header_found and len(file.header) == 1 and column is None
+        self.names = ["text"] if self._headless else list(file.header)
+        headers.column_names(self.names, self.path)  # refuses a repeated header
+        self.separator = file.separator.strip("\n")
+        return self.names
+
+    def batches(self, names: list[str]) -> Iterator[pa.Table]:
+        file = DelimitedFile(self.path, self.wanted, self.encoding)
+        positions = range(len(names)) if names is self.names else [self.names.index(name) for name in names]
+        yield pa.Table.from_arrays([arrays.strings([]) for _ in names], names)
+        for records, rows in file.records(with_header=self._headless):
+            self._refuse_overlong(records, rows)
+            yield pa.Table.from_arrays([records.column(position, rows) for position in positions], names)
+        self.how = file.describe() + ", no header" * self._headless
+
+    def _refuse_overlong(self, records: Records, rows: I64) -> None:
+        for row in rows[records.overlong(len(self.names))[rows]][:1]:
+            raise VocabtoolError(
+                f"{self.path}, row {records.first_row + row:,}: it has more cells than the header. "
+                "Put quotes around a text that holds the separator."
+            )
+
+
+class ParquetRows(Rows):
+    def _open(self, column: str | None, sheet: str | None) -> list[str]:
+        with open_parquet(self.path) as parquet:
+            self.names = parquet.schema_arrow.names
+        return [name for name in self.names if not name.startswith("__index_level_")]
+
+    def batches(self, names: list[str]) -> Iterator[pa.Table]:
+        with open_parquet(self.path) as parquet:
+            schema = pa.schema([parquet.schema_arrow.field(name) for name in names], parquet.schema_arrow.metadata)
+            yield pa.Table.from_batches([], schema)
+            for group in range(parquet.num_row_groups):
+                size = parquet.metadata.row_group(group)
+                rows = max(64, min(1 << 16, (8 << 20) * size.num_rows // max(size.total_byte_size, 1)))
+                for batch in parquet.iter_batches(rows, [group], names):
+                    yield pa.Table.from_batches([batch]).replace_schema_metadata(schema.metadata)
+
+
+class SheetRows(Rows):
+    def _open(self, column: str | None, sheet: str | None) -> list[str]:
+        tables = choose_sheets(read_tables(self.path, self.wanted), sheet)
+        tables = [table for table in tables if table.columns and (sheet or not table.hidden)]
+        tables = [table for table in tables if any(headers.named(name, table.header) for name in self.wanted)] or tables
+        if len(tables) != 1:
+            cause = f"the sheets {listed(table.sheet for table in tables)} could each hold the texts"
+            raise VocabtoolError(f"{self.path}: {cause}. Choose one with --sheet." if tables else f"{self.path}: it is empty.")
+        table, positions = tables[0], tables[0].names()
+        self.names, self.how = list(positions), f"sheet {quoted(table.sheet)}"
+        self._columns = {name: (table.columns[index], table.kinds[index]) for name, index in positions.items()}
+        return self.names
+
+    def batches(self, names: list[str]) -> Iterator[pa.Table]:
+        typed = names is self.names
+        yield pa.Table.from_arrays([_numbers(*self._columns[n]) if typed else self._columns[n][0] for n in names], names)
+
+
+def _numbers(cells: Strings, kinds: U8 | None) -> pa.Array:
+    """A column that held only numbers gets them back."""
+    filled = arrays.filled(cells)
+    if kinds is None or not np.isin(kinds[filled], [Kind.WHOLE_NUMBER, Kind.FRACTION]).all():
+        return cells
+    present = pc.if_else(arrays.to_arrow(filled), cells, pa.nulls(len(cells), arrays.TEXT))
+    return present.cast(pa.float64() if (kinds == Kind.FRACTION).any() else pa.int64())
+
+
+class JsonRows(Rows):
+    def _open(self, column: str | None, sheet: str | None) -> list[str]:
+        self.names = []
+        for _ in islice(self._records(), 1):
+            pass
+        return self.names or self.wanted[:1]
+
+    def _records(self) -> Iterator[list[dict[str, Any]]]:
+        number = 0
+        for block in lines(TextFile(self.path, self.encoding)):
+            records = []
+            for number, line in enumerate(block.to_pylist(), number + 1):  # noqa: B020
+                try:
+                    record = json.loads(line, strict=False) if line.strip() else None
+                except (ValueError, RecursionError):
+                    record = line
+                if isinstance(record, dict):
+                    records.append(record)
+                elif line.strip():
+                    raise VocabtoolError(f"{self.path}, line {number:,}: it is not a JSON object. Write one a line.")
+            self.names = list(dict.fromkeys([*self.names, *(name for record in records for name in record)]))
+            yield records
+
+    def batches(self, names: list[str]) -> Iterator[pa.Table]:
+        names = names or [self.column]
+        yield pa.Table.from_arrays([arrays.strings([]) for _ in names], names)
+        for records in self._records():
+            try:
+                columns = [arrays.strings(_json_text(record.get(name)) for record in records) for name in names]
+            except UnicodeEncodeError as error:
+                raise VocabtoolError(f"{self.path}: {broken_text(error)}") from None
+            yield pa.Table.from_arrays(columns, names)
+
+    def write(self, file: IO[bytes], name: Path, take: Portions) -> None:
+        if named_format(name) not in (Format.JSON_LINES, Format.TEXT):
+            return super().write(file, name, take)
+        for records in self._records():
+            texts = take(len(records)).to_pylist()
+            file.write(json_lines(record | {self.column: text} for record, text in zip(records, texts, strict=True)))
+
+
+def _json_text(value: object) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+ROWS: dict[Format, type[Rows]] = {
+    Format.DELIMITED: DelimitedRows,
+    Format.PARQUET: ParquetRows,
+    Format.WORKBOOK: SheetRows,
+    Format.JSON_LINES: JsonRows,
+}

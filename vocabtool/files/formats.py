@@ -1,0 +1,72 @@
+"""Which format a file has: by its name, and by its first bytes where they say otherwise."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import Enum
+from pathlib import Path
+from typing import BinaryIO, TypeAlias, cast
+
+from vocabtool.base.errors import VocabtoolError, os_errors
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+class Format(Enum):
+    TEXT = "text"
+    DELIMITED = "delimited"
+    WORKBOOK = "workbook"
+    PARQUET = "parquet"
+    JSON_LINES = "json lines"
+    HUNSPELL = "hunspell"
+
+
+SUFFIXES = {
+    **dict.fromkeys([".csv", ".tsv", ".tab"], Format.DELIMITED),
+    **dict.fromkeys([".ods", ".xlsx", ".xlsm", ".xls"], Format.WORKBOOK),
+    **dict.fromkeys([".parquet", ".pq"], Format.PARQUET),
+    **dict.fromkeys([".jsonl", ".ndjson"], Format.JSON_LINES),
+    ".dic": Format.HUNSPELL,
+}
+ZIP, COMPOUND_FILE, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1", b"\x1f\x8b\x08"
+UNREADABLE = {b"%PDF-": "a PDF", b"\x89PNG": "an image", b"\xff\xd8\xff": "an image", b"{\\rtf": "an RTF document"}
+MARKUP = (b"<!doctype html", b"<html", b"<?xml", b"<table")
+
+
+def suffix(path: Path) -> str:
+    """The ending that names the format, in lower case and without .gz."""
+    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]  # noqa: PTH122 (faster, for large folders)
+
+
+def named_format(path: Path) -> Format:
+    return SUFFIXES.get(suffix(path), Format.TEXT)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[BinaryIO]:
+    """A file's bytes, unpacked if they are gzipped."""
+    with os_errors(path, "read it"), path.open("rb") as file:
+        try:
+            yield cast(BinaryIO, gzip.open(file)) if file.peek(3).startswith(GZIP) else file  # noqa: SIM115
+        except (EOFError, zlib.error) as error:
+            raise VocabtoolError(f"{path}: the gzip file is damaged or incomplete. Fetch it again.") from error
+
+
+def true_format(path: Path) -> Format:
+    with open_bytes(path) as file:
+        start = file.read(16)
+    named = named_format(path)
+    if start.startswith((ZIP, COMPOUND_FILE)):
+        return Format.WORKBOOK
+    if start.startswith(b"PAR1\x15"):
+        return Format.PARQUET
+    for signature, what in UNREADABLE.items():
+        if start.startswith(signature):
+            raise VocabtoolError(f"{path}: the file is {what}, not a table or plain text. Save its content as one.")
+    if named is not Format.WORKBOOK and suffix(path) != ".fods":
+        return named
+    if start.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(MARKUP):
+        raise VocabtoolError(f"{path}: the file is HTML or XML. Open it in a spreadsheet and save it as ODS or XLSX.")
+    return Format.DELIMITED  # many programs call their CSV a workbook

@@ -1,0 +1,164 @@
+"""Writing results. A file appears whole or not at all, and never in place of an input."""
+
+import gzip
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, cast
+
+import pyarrow as pa
+
+from vocabtool.base import arrays
+from vocabtool.base.errors import VocabtoolError, os_errors
+from vocabtool.base.threads import threaded
+from vocabtool.files import delimited
+from vocabtool.files.columnar import plain_text
+from vocabtool.files.formats import Format, PathLike, named_format, suffix
+from vocabtool.files.sheets import Sheet
+
+STANDARD_STREAM = Path("-")
+TABLE_ENDINGS = ".csv, .tsv, .parquet, .jsonl, .ods or .xlsx"
+
+
+def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None]) -> None:
+    """Refuse an output that is one of the inputs or a vocabulary, or that has no folder to go to."""
+    if output is None or Path(output) == STANDARD_STREAM:
+        return
+    output = Path(output)
+    with os_errors(output, "write it"):
+        if not output.absolute().parent.is_dir():
+            raise VocabtoolError(f"{output}: there is no folder {output.parent}. Create it first.")
+        if output.exists() and output.with_name(f"{output.name}.vocabtool").is_dir():
+            raise VocabtoolError(f"{output}: this is a vocabulary, and would be overwritten. Choose another name.")
+        exists, real = output.exists(), output.resolve()
+        for source in map(Path, filter(None, inputs)):
+            if (source.exists() and source.samefile(output)) if exists else source.absolute() == real:
+                raise VocabtoolError(f"{output}: this is also an input, and would be overwritten. Choose another name.")
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.with_name(f".{path.name[:80]}.{os.urandom(4).hex()}.tmp")
+
+
+@contextmanager
+def output_file(path: Path) -> Iterator[IO[bytes]]:
+    """A file to write that takes the place of `path` at the end. `-` is standard output, and .gz packs."""
+    with os_errors(path, "write it"):
+        if path == STANDARD_STREAM:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        elif path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            with path.open("wb") as file:
+                yield file
+        else:
+            real = path.resolve()
+            temporary = _temporary_beside(real)
+            try:
+                with new_file(temporary, path) as file:
+                    yield file
+                if real.exists():
+                    shutil.copymode(real, temporary)
+                temporary.replace(real)
+            finally:
+                temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_file(path: Path, name: Path) -> Iterator[IO[bytes]]:
+    """Create a file, gzipped if its final name says so."""
+    with path.open("xb") as file:
+        if name.name.lower().endswith(".gz"):
+            with gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
+                yield cast(IO[bytes], packed)
+        else:
+            yield file
+
+
+@contextmanager
+def output_folder(path: Path) -> Iterator[Path]:
+    """A folder to fill, whose files move to `path` at the end."""
+    if path.exists() and not path.is_dir():
+        raise VocabtoolError(f"{path}: this is a file, and several inputs need a folder for their results.")
+    temporary = _temporary_beside(path.resolve())
+    with os_errors(path, "write it"):
+        try:
+            temporary.mkdir()
+            yield temporary
+            if path.exists():
+                shutil.copytree(temporary, path, copy_function=os.replace, dirs_exist_ok=True)
+            else:
+                temporary.rename(path)
+        finally:
+            shutil.rmtree(temporary, ignore_errors=True)
+
+
+def require_table_name(path: PathLike) -> None:
+    if suffix(Path(path)) in (".xls", ".xlsm", ".dic", ".json", ".html", ".pdf"):
+        raise VocabtoolError(f"{path}: a table cannot be written in this format. End the name in {TABLE_ENDINGS}.")
+
+
+def write_table(path: Path, batches: Iterable[pa.Table], name: str = "table") -> None:
+    """Write a table that comes in one or more batches, in the format that the name asks for; by default, CSV."""
+    with output_file(path) as file:
+        write_batches(file, path, batches, name)
+
+
+def write_sheet(path: Path, *sheets: Sheet) -> None:
+    """Write a workbook; or, in a format that has no sheets, the first one's table."""
+    with output_file(path) as file:
+        _write_sheets(file, path, sheets)
+
+
+def write_batches(file: IO[bytes], path: Path, batches: Iterable[pa.Table], name: str, separator: str = "") -> None:
+    require_table_name(path)
+    batches = iter(batches)
+    first = next(batches)
+    batches = chain([first], batches)
+    match named_format(path):
+        case Format.PARQUET:
+            import pyarrow.parquet as pq
+
+            with pq.ParquetWriter(file, first.schema) as writer:
+                for batch in batches:
+                    writer.write_table(batch)
+        case Format.WORKBOOK:
+            _write_sheets(file, path, [Sheet(name, pa.concat_tables(_fitting_a_sheet(path, batches)))])
+        case Format.JSON_LINES:
+            for batch in batches:
+                file.write(json_lines(batch.to_pylist()))
+        case _:
+            separator = separator or delimited.usual_separator(path)
+            file.write(delimited.render_header(first.column_names, separator))
+            for lines in threaded(lambda batch: delimited.render([*map(plain_text, batch)], separator), batches):
+                file.write(arrays.buffers(lines)[0].data)
+
+
+def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
+    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+    return "".join(encode(record) + "\n" for record in records).encode(errors="backslashreplace")
+
+
+def _write_sheets(file: IO[bytes], path: Path, sheets: Any) -> None:
+    if named_format(path) is Format.WORKBOOK:
+        from vocabtool.files.workbooks import write_workbook
+
+        require_table_name(path)
+        write_workbook(file, path, sheets)
+    else:
+        table = sheets[0].table
+        write_batches(file, path, (table.slice(at, 100_000) for at in range(0, len(table) or 1, 100_000)), "")
+
+
+def _fitting_a_sheet(path: Path, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+    from vocabtool.files.workbooks import require_room
+
+    rows = 0
+    for batch in batches:
+        rows += batch.num_rows
+        require_room(path, rows, batch.num_columns)
+        yield batch

@@ -1,0 +1,177 @@
+"""Which tokens stay, and the texts that they make."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from vocabtool.base import arrays
+from vocabtool.base.arrays import F64, I32, I64, U8, Strings
+from vocabtool.base.kernels import kernel
+from vocabtool.tfidf.options import Selection
+from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
+from vocabtool.words import lowered
+
+Survey: TypeAlias = Callable[[Callable[[Scores], Any]], Iterable[Any]]  # applies a function to each part of a corpus
+
+BIN_BITS = 20
+
+
+@dataclass
+class Outcome:
+    """What shortening did."""
+
+    tokens: int = 0
+    empty_texts: int = 0
+    lowest: float = math.inf
+    highest: float = -math.inf
+
+    def add(self, other: "Outcome") -> None:
+        self.tokens, self.empty_texts = self.tokens + other.tokens, self.empty_texts + other.empty_texts
+        self.lowest, self.highest = min(self.lowest, other.lowest), max(self.highest, other.highest)
+
+
+def shortened(scores: Scores, selection: Selection, outcome: Outcome, as_lists: bool = False) -> Iterator[pa.Array]:
+    """Blocks of texts, or of lists of tokens. The selection is by threshold or by top."""
+    forms = spellings(scores, selection.lowercase)
+    protected = scores.verdicts.protected if scores.verdicts.protected.any() else None
+
+    def shorten(bags: Bags) -> tuple[pa.Array, Outcome]:
+        stays = np.zeros(len(bags.terms) - PROTECTED, np.uint8)
+        stays[0], passes = 1, stays[-PROTECTED:]
+        texts = len(bags.offsets) - 1
+        if selection.top is None:
+            passes[:] = bags.scores > selection.threshold
+        else:
+            top = min(selection.top, len(bags.terms) + 1)
+            mark_top(bags.offsets, texts, bags.scores, top, np.empty(top), passes)
+        if protected is not None:
+            passes |= protected.take(bags.terms)
+        _, offsets, kept = bags.block
+        kept = kept[: keep_tokens(offsets, texts, kept, bags.items, stays)]
+        lists = pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), arrays.pick(forms, kept))
+        extremes = float(bags.scores.min(initial=math.inf)), float(bags.scores.max(initial=-math.inf))
+        result = lists if as_lists else pc.binary_join(lists, arrays.scalar(" "))
+        return result, Outcome(len(kept), int((np.diff(offsets) == 0).sum()), *extremes)
+
+    for block, part in scores.map(shorten, "Shortening"):
+        outcome.add(part)
+        yield block
+
+
+def spellings(scores: Scores, lowercase: bool = False) -> Strings:
+    """How each form is written in a shortened text: as it was, and a misreading as its entry."""
+    tokens = scores.tokens
+    at = np.flatnonzero(tokens.misread >= 0)
+    forms = arrays.replace(tokens.forms, at, arrays.pick(scores.model.lookup.vocabulary.words, tokens.misread[at]))
+    return lowered(forms) if lowercase else forms
+
+
+def contested(scores: Scores, bags: Bags) -> tuple[F64, I32]:
+    """The scores and counts of the items that a threshold can drop."""
+    if not scores.verdicts.protected.any():
+        return bags.scores, bags.counts
+    open_to_drop = ~scores.verdicts.protected.take(bags.terms)
+    return bags.scores[open_to_drop], bags.counts[open_to_drop]
+
+
+def protected_tokens(scores: Scores) -> int:
+    return int(scores.tokens.statistics.count[scores.verdicts.protected].sum())
+
+
+def threshold_for(share: Fraction, survey: Survey) -> float:
+    """The lowest threshold that keeps at most this share of all tokens; the highest score, if none does.
+
+    One pass counts tokens by the leading bits of their scores. A second looks at the one bin that holds the answer.
+    """
+    bins, tokens, protected = (sum(column) for column in zip(*survey(_histogram), strict=True))
+    room = max(math.floor(share * tokens) - protected, 0)
+    filled = np.flatnonzero(bins)[::-1]
+    if not len(filled):
+        return 0.0
+    above = np.cumsum(bins[filled])
+    position = min(int(np.searchsorted(above, room, "right")), len(filled) - 1)
+    found = [pair for part in survey(partial(_scores_in_bin, filled[position])) for pair in part]
+    values, counts = _totals(*map(np.concatenate, zip(*found, strict=True)))
+    at_or_above = above[position] - np.cumsum(counts) + counts
+    too_many = values[at_or_above > room]
+    return float(too_many[-1]) if len(too_many) else min(0.0, math.ceil(values[0]) - 1.0)
+
+
+def _bins(values: F64) -> I64:
+    bits = (values + 0.0).view(np.int64)  # adding turns -0.0 into 0.0
+    return ((bits ^ (bits >> 63 & (1 << 63) - 1)) >> 64 - BIN_BITS) + (1 << BIN_BITS - 1)
+
+
+def _histogram(scores: Scores) -> tuple[F64, int, int]:
+    def count(bags: Bags) -> tuple[int, F64]:
+        values, counts = contested(scores, bags)
+        bins = _bins(values)
+        first = int(bins.min(initial=1 << BIN_BITS))
+        return first, np.bincount(bins - first, counts)
+
+    total = np.zeros(1 << BIN_BITS)
+    for first, counts in scores.map(count, "Finding the threshold"):
+        total[first : first + len(counts)] += counts
+    return total, scores.tokens.statistics.tokens, protected_tokens(scores)
+
+
+def _scores_in_bin(wanted: int, scores: Scores) -> list[tuple[F64, F64]]:
+    def collect(bags: Bags) -> tuple[F64, F64]:
+        values, counts = contested(scores, bags)
+        inside = _bins(values) == wanted
+        return _totals(values[inside], counts[inside])
+
+    return list(scores.map(collect, "Finding the threshold"))
+
+
+def _totals(values: F64, counts: Any) -> tuple[F64, F64]:
+    distinct, inverse = np.unique(values, return_inverse=True)
+    return distinct, np.bincount(inverse, counts)
+
+
+@kernel
+def keep_tokens(offsets: I64, texts: int, forms: I32, items: I32, stays: U8) -> int:
+    """Move the forms that stay to the front, and correct `offsets`. `stays` starts at the item PROTECTED."""
+    token = kept = 0
+    for text in range(texts):
+        end = offsets[text + 1]
+        while token < end:
+            forms[kept] = forms[token]
+            kept += stays[items[token] - PROTECTED]
+            token += 1
+        offsets[text + 1] = kept
+    return kept
+
+
+@kernel
+def mark_top(offsets: I64, texts: int, scores: F64, top: int, heap: F64, passes: U8) -> int:
+    """Mark each text's best `top` items, ties by position. `heap` holds the best scores so far, the least first."""
+    for text in range(texts):
+        first, end = offsets[text], offsets[text + 1]
+        size = min(top, end - first)
+        for place in range(size):
+            heap[place] = -np.inf
+        for item in range(first, end):
+            if scores[item] > heap[0]:
+                place = 0
+                while 2 * place + 1 < size:
+                    child = 2 * place + 1
+                    child += child + 1 < size and heap[child + 1] < heap[child]
+                    if heap[child] >= scores[item]:
+                        break
+                    heap[place], place = heap[child], child
+                heap[place] = scores[item]
+        ties = 0
+        for place in range(size):
+            ties += heap[place] == heap[0]
+        for item in range(first, end):
+            passes[item] = scores[item] > heap[0] or (scores[item] == heap[0] and ties > 0)
+            ties -= scores[item] == heap[0]
+    return 0

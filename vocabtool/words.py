@@ -1,0 +1,103 @@
+"""What makes two spellings the same word: `clean` and `key`, for one word and for a column of them."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+import pyarrow.compute as pc
+
+from vocabtool.base.arrays import I64, Strings, matches, patch, strings
+from vocabtool.base.errors import VocabtoolError, quoted
+from vocabtool.base.threads import in_parts
+
+INVISIBLE = "\u00ad\u200b\u2060\ufeff"  # soft hyphen, zero-width space, word joiner, BOM
+_invisible = re.compile(f"[{INVISIBLE}]")
+
+# Characters that cleaning leaves alone in any company, and that Arrow lower-cases as Python does.
+# A string with any other takes the definition itself. The tests try every code point.
+PLAIN = (
+    "!-~\u00a1-\u00ac\u00ae-\u012f\u0131-\u024f\u0388-\u03a1\u03a4-\u03ce\u0400-\u0482\u048a-\u052f\u05d0-\u05ea"
+    "\u0621-\u064a\u1e00-\u1eff\u2010-\u2027\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3"
+)
+_NOT_PLAIN = f"[^ {PLAIN}]|^ | $|  "
+
+
+def clean(word: str) -> str:
+    """The word without invisible characters, with single spaces, trimmed and in NFC."""
+    return unicodedata.normalize("NFC", " ".join(_invisible.sub("", word).split()))
+
+
+def key(word: str) -> str:
+    """What identifies a word. Not `casefold`, which would make Maße and Masse one word."""
+    return unicodedata.normalize("NFC", clean(word).lower())
+
+
+def tidy(cell: str) -> str:
+    """A cell that is not a word: trimmed, in NFC and with LF. Its inner white space stays."""
+    return unicodedata.normalize("NFC", cell.replace("\r\n", "\n").replace("\r", "\n").strip())
+
+
+def tidied(cells: Strings) -> Strings:
+    """`tidy` of each."""
+    return in_parts(partial(_vectorised, tidy, lambda plain: plain), cells)
+
+
+def cleaned(words: Strings) -> Strings:
+    """`clean` of each."""
+    return in_parts(partial(_vectorised, clean, lambda plain: plain), words)
+
+
+def keys(words: Strings) -> Strings:
+    """`key` of each."""
+    return in_parts(partial(_vectorised, key, pc.utf8_lower), words)
+
+
+def lowered(words: Strings) -> Strings:
+    """`str.lower` of each."""
+    return in_parts(partial(_vectorised, str.lower, pc.utf8_lower), words)
+
+
+def _vectorised(definition: Callable[[str], str], for_plain: Callable[[Strings], Strings], words: Strings) -> Strings:
+    return patch(for_plain(words), matches(words, _NOT_PLAIN), definition, words)
+
+
+def stemmer(language: str) -> Callable[[Strings], Strings]:
+    """The Snowball stemmer for keys in a language, given by its code or English name."""
+    import Stemmer
+
+    try:
+        stem_words = Stemmer.Stemmer(language, 0).stemWords  # no cache: each key comes once
+    except (KeyError, UnicodeError):
+        known = ", ".join(Stemmer.algorithms())
+        raise VocabtoolError(f"No stemmer for {quoted(language)}. Give a code such as de, or one of: {known}.") from None
+    return lambda words: strings(stem_words(words.to_pylist()))
+
+
+_no_rows, _no_words = partial(np.empty, 0, np.int64), partial(strings, [])
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What TF-IDF needs of a vocabulary. Positions are rows of `words`; of two rows with one key, the first counts."""
+
+    words: Strings
+    keys: Strings  # in a case-sensitive vocabulary, the cleaned words
+    keep: I64 = field(default_factory=_no_rows)
+    drop: I64 = field(default_factory=_no_rows)
+    misreadings: Strings = field(default_factory=_no_words)  # as keys
+    misread: I64 = field(default_factory=_no_rows)  # the entry that each misreading stands for
+    case_sensitive: bool = False
+    language: str | None = None
+    rejected: Strings = field(default_factory=_no_words)  # as keys
+
+    @classmethod
+    def of(cls, words: Strings) -> "Terms":
+        return cls(words, keys(words))
+
+
+def identities(words: Strings, case_sensitive: bool) -> Strings:
+    """What a vocabulary compares its words by."""
+    return cleaned(words) if case_sensitive else keys(words)
