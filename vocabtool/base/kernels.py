@@ -97,7 +97,7 @@ def _load(function: Callable[..., Any]) -> Callable[..., int]:
     code = cached(function.__name__, recipe + b"".join(Path(source).read_bytes() for source in sources), build)
 
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
-    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.add_object_file(llvm.ObjectFileRef.from_data(bytes(code)))
     engine.finalize_object()
     _engines.append(engine)
     types = [

@@ -65,7 +65,7 @@ def as_text(values: Sequence[object]) -> tuple[Strings, U8 | None]:
 def _cell(value: object) -> tuple[str, Kind]:
     if isinstance(value, str):
         return ("", Kind.UNSAVED_FORMULA) if value == UNSAVED else (value, Kind.TEXT)
-    if value is None:
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return "", Kind.TEXT
     if isinstance(value, bool | np.bool_):
         return str(value).upper(), Kind.BOOLEAN

@@ -11,11 +11,11 @@ from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, U8, Bools, Strings
 from vocabtool.base.errors import VocabtoolError, quoted
 from vocabtool.files import headers, wordlists
-from vocabtool.files.columnar import column_as_text, open_parquet
+from vocabtool.files.columnar import broken_text, column_as_text, open_parquet
 from vocabtool.files.decoding import TextFile
 from vocabtool.files.delimited import DelimitedFile
 from vocabtool.files.formats import Format, true_format
-from vocabtool.files.sheets import Grid
+from vocabtool.files.sheets import Grid, as_text
 
 
 @dataclass
@@ -32,6 +32,8 @@ class Table:
     titles: headers.Head = field(default_factory=list)  # the rows above the header
     overlong: Bools | None = None  # rows with content beyond the header's last column
     hidden: bool = False
+    is_list: bool = False  # it cannot have a header
+    counts_blanks: bool = False  # a blank row is a missing value, and not mere layout
 
     @property
     def place(self) -> str:
@@ -84,7 +86,15 @@ def from_typed(table: pa.Table, file: str) -> Table:
     names = [name for name in table.column_names if not name.startswith("__index_level_")]
     converted = [column_as_text(column) for name, column in _named_columns(table) if name in names]
     columns, kinds = [text for text, _ in converted], [kind for _, kind in converted]
-    return Table(file, "", names, columns, kinds, np.arange(table.num_rows) + 1)
+    return Table(file, "", names, columns, kinds, np.arange(table.num_rows) + 1, counts_blanks=True)
+
+
+def from_values(values: list[object], file: str) -> Table:
+    try:
+        cells, kinds = as_text(values)
+    except UnicodeEncodeError as error:
+        raise broken_text(error) from None
+    return Table(file, "", [""], [cells], [kinds], np.arange(len(cells)) + 1, is_list=True, counts_blanks=True)
 
 
 def _named_columns(table: pa.Table) -> Iterator[tuple[str, pa.ChunkedArray]]:
@@ -92,7 +102,7 @@ def _named_columns(table: pa.Table) -> Iterator[tuple[str, pa.ChunkedArray]]:
 
 
 def _from_words(file: TextFile, words: Strings, what: str) -> Table:
-    return Table(str(file.path), "", [""], [words], [None], np.arange(len(words)) + 1, f"{file.encoding}, {what}")
+    return Table(str(file.path), "", [""], [words], [None], np.arange(len(words)) + 1, f"{file.encoding}, {what}", is_list=True)
 
 
 def _from_delimited(file: DelimitedFile) -> Table:

@@ -64,7 +64,7 @@ class TextCells(Cells):
         )
 
     def row_numbers(self, rows: I64) -> I64:
-        return np.concatenate([own + records.first_row for records, own in self._parts])[rows]
+        return np.concatenate([own + records.first_row for records, own in self._parts] or [rows])[rows]
 
     def require_sound(self) -> None:
         for records, rows in self._parts:

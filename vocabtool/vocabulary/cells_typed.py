@@ -59,6 +59,19 @@ def _spliced(layout: Layout, size: int, cells: Strings, old_cells: Strings) -> t
     return arrays.pick(cells, is_new), places[layout.order]
 
 
+class TableCells(Cells):
+    """Columns of text, for reading only."""
+
+    def __init__(self, columns: dict[str, Strings]) -> None:
+        self.header, self._columns = list(columns), list(columns.values())
+
+    def __len__(self) -> int:
+        return len(self._columns[0]) if self._columns else 0
+
+    def column(self, index: int, rows: I64 | None = None) -> Strings:
+        return self._columns[index] if rows is None else arrays.pick(self._columns[index], rows)
+
+
 class ParquetCells(Cells):
     def __init__(self, path: Path | None) -> None:
         """Without a path, a file that does not exist yet."""

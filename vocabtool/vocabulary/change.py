@@ -67,7 +67,7 @@ class Change:
     identities: Strings | None = None  # of those rows, if they are known and sorted
     reject: list[str] = field(default_factory=list)
     unreject: list[str] = field(default_factory=list)
-    rewrite: bool = False  # write the table, sorted and as UTF-8, even if no row changes
+    rewrite: bool = False  # write the table even if no row changes
     restore: Path | None = None  # a backup whose bytes are the table afterwards
     delete: bool = False
     undoes: int | None = None

@@ -1,7 +1,7 @@
 """A loaded vocabulary: what its columns are for, where its words are, and where changed rows go."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,11 +15,10 @@ from vocabtool.files import headers, lists
 from vocabtool.vocabulary.cells import Cells, Layout
 from vocabtool.vocabulary.change import Change, Rows, picked, shaped, word_column
 from vocabtool.vocabulary.derive import LIST_COLUMNS, NEW_COLUMNS
-from vocabtool.vocabulary.settings import Settings
+from vocabtool.vocabulary.settings import ROLES, Settings
 from vocabtool.words import Terms, cleaned, identities, keys
 
 WORD_HEADERS = ["word", "wort", "term", "begriff", "lemma"]
-ROLES = [*NEW_COLUMNS, "stem", "shorten", "misreadings"]
 
 
 def role(name: str) -> str:
@@ -193,6 +192,10 @@ class Contents:
             replaces,
             order[stays[order]] if len(change.positions) else order,
         )
+
+    def written(self, change: Change) -> Iterator[bytes | memoryview]:
+        """The file after a change."""
+        return self.cells.written(self.layout(change), bool(self.settings.encoding and not change.settings.encoding))
 
     def change(self, positions: I64, after: Rows, replaces: I64) -> Change:
         """A change of rows alone."""

@@ -43,6 +43,11 @@ class Entry:
     sha256_before: str | None  # None where there was no file
     sha256_after: str | None
 
+    def describe(self) -> str:
+        counts = {"added": self.added, "updated": self.updated, "removed": self.removed, "rejected": len(self.reject)}
+        done = ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count) or "no row changed"
+        return f"{' '.join([self.command, *self.files])}{f' of change {self.undoes}' * bool(self.undoes)}: {done}"
+
 
 def write_entry(file: IO[bytes], entry: Entry, change: Change) -> None:
     after, is_added = dict(change.after), change.replaces < 0

@@ -2,18 +2,22 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import Strings
-from vocabtool.base.errors import VocabtoolError, os_errors, require_version
+from vocabtool.base.errors import VocabtoolError, os_errors, quoted, require_version
 from vocabtool.files.decoding import TextFile
 from vocabtool.files.wordlists import read_list
-from vocabtool.words import cleaned, keys
+from vocabtool.words import clean, cleaned, keys, stemmer
+from vocabtool.files.headers import header_key
 
 VERSION = 1  # of settings.json and rejected.txt
 SETTINGS, REJECTED = "settings.json", "rejected.txt"
+ROLES = ["lower", "word", "length", "trigrams", "variants", "stem", "shorten", "misreadings"]
+OURS = "vocabtool "  # columns headed so never enter a vocabulary
 CONFLICT_MARKER = r"^(<{7} |>{7} |\|{7} |={7}\s*$)"
 
 
@@ -38,6 +42,24 @@ class Settings:
             return cls(**stored)
         except (ValueError, TypeError, KeyError, AttributeError):
             raise VocabtoolError(f"{path}: the file is damaged or has git conflict markers. Restore it.") from None
+
+    def chosen(
+        self, language: str | None, case_sensitive: bool, key: str | None, derived: Iterable[str] | None
+    ) -> "Settings":
+        """With a user's choices. Those that are not made stay as they were."""
+        if key and self.key and header_key(key) != header_key(self.key):
+            raise VocabtoolError(f"--key cannot be {quoted(key)}: this table has the key {quoted(self.key)}.")
+        if (key or self.key) and (language or self.language or derived):
+            raise VocabtoolError("A table with a --key derives nothing, so it takes no --language or derived columns.")
+        if language:
+            stemmer(language := language.lower())
+        for name in derived or ():
+            if header_key(name) in ROLES or name != clean(name) or name.lower().startswith(OURS):
+                raise VocabtoolError(f"A derived column cannot be named {quoted(name)}. Choose another name.")
+        return replace(
+            self, language=language or self.language, case_sensitive=case_sensitive or self.case_sensitive,
+            key=self.key or key, derived=list(dict.fromkeys([*self.derived, *(derived or ())])),
+        )  # fmt: skip
 
     def render(self) -> bytes:
         return json.dumps({"version": VERSION, **asdict(self)}, indent=2, ensure_ascii=False).encode() + b"\n"

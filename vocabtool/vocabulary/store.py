@@ -109,7 +109,7 @@ class Store:
                 if dry_run:
                     report.changes, report.change_count = list(change.lines(1000)), len(change)
                     if TABLE in parts and contents.settings.encoding and not change.restore:
-                        contents.cells.written(contents.layout(change), change.rewrite)  # it may refuse
+                        contents.written(change)  # it may refuse
                     return report
                 self._require_writable()
                 if not locked:
@@ -154,8 +154,10 @@ class Store:
         """SQLite's lock works on every system, ends with its process, and costs next to no time to import."""
         self.journal.folder.mkdir(parents=True, exist_ok=True)
         deadline = time.monotonic() + LOCK_SECONDS
-        (self.journal.folder / "lock").touch()  # fails with the system's own reason, which SQLite would not tell
-        with closing(sqlite3.connect(self.journal.folder / "lock", timeout=0.2)) as database:
+        lock = self.journal.folder / "lock"
+        if not lock.exists():  # closing the file would drop the lock of another thread
+            lock.touch()  # fails with the system's own reason, which SQLite would not tell
+        with closing(sqlite3.connect(lock, timeout=0.2)) as database:
             while True:
                 try:
                     database.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
@@ -217,7 +219,7 @@ class Store:
             self._stage(DELETE, b"")
             return None
         digest = hashlib.sha256()
-        chunks = _read(change.restore) if change.restore else contents.cells.written(contents.layout(change), change.rewrite)
+        chunks = _read(change.restore) if change.restore else contents.written(change)
         with self._staging(TABLE) as file:
             for chunk in chunks:
                 file.write(chunk)

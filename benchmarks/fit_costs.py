@@ -1,0 +1,64 @@
+"""Learn the edit costs of `suggest` from pairs that `misreadings.py` made.
+
+usage: fit_costs.py PAIRS... > vocabtool/vocabulary/misreading_costs.tsv
+
+Each round aligns every pair at its least cost, and counts the edits. A cost is minus the logarithm of an edit's
+count over the count of the letters that it applies to.
+"""
+
+import math
+import sys
+from collections import Counter
+from os.path import commonprefix
+from pathlib import Path
+
+from vocabtool.vocabulary.misreading_costs import ADDED, CHANGED, LETTERS, LOST
+
+SHAPES = [(1, 1), (1, 0), (0, 1), (2, 1), (1, 2)]  # letters meant and letters seen
+ROUNDS = 4
+
+
+def alignment(meant, seen, costs, unlisted):
+    best = {(0, 0): (0, ())}
+    for i in range(len(meant) + 1):
+        for j in range(len(seen) + 1):
+            options = []
+            for a, b in SHAPES:
+                if a <= i and b <= j:
+                    edit, (cost, edits) = (meant[i - a : i], seen[j - b : j]), best[i - a, j - b]
+                    same = edit[0] == edit[1]
+                    options.append((cost, edits) if same else (cost + costs.get(edit, unlisted[a, b]), (*edits, edit)))
+            best[i, j] = min(options, default=(0, ()))
+    return best[len(meant), len(seen)][1]
+
+
+def differing_parts(meant, seen):
+    """Without the common start and end, but for one letter of each."""
+    start = max(len(commonprefix([meant, seen])) - 1, 0)
+    end = max(len(commonprefix([meant[start:][::-1], seen[start:][::-1]])) - 1, 0)
+    return meant[start : len(meant) - end], seen[start : len(seen) - end]
+
+
+def fit(pairs):
+    chances = Counter(meant[at : at + size] for meant, _ in pairs for size in (0, 1, 2) for at in range(len(meant) - size + 1))
+    parts, costs = Counter(differing_parts(*pair) for pair in pairs), {}
+    for number in range(ROUNDS):
+        double = 12 if number < ROUNDS - 1 else math.inf
+        unlisted = dict(zip(SHAPES, [CHANGED, LOST, ADDED, double, double], strict=True))
+        counts = Counter()
+        for (meant, seen), times in parts.items():
+            for edit in alignment(meant, seen, costs, unlisted):
+                counts[edit] += times
+        costs = {
+            (meant, seen): -math.log((count - 0.7) / (chances[meant] + 30))
+            for (meant, seen), count in counts.items()
+            if count >= 2 and set(meant + seen) <= set(LETTERS)
+        }
+    return costs
+
+
+if __name__ == "__main__":
+    lines = [line for path in sys.argv[1:] for line in Path(path).read_text(encoding="utf-8").lower().splitlines()[1:]]
+    print("meant\tseen\tcost")
+    for (meant, seen), cost in sorted(fit([line.split("\t")[::-1] for line in lines]).items()):
+        print(meant, seen, f"{cost:.1f}", sep="\t")
