@@ -40,7 +40,9 @@ def differing_parts(meant, seen):
 
 
 def fit(pairs):
-    chances = Counter(meant[at : at + size] for meant, _ in pairs for size in (0, 1, 2) for at in range(len(meant) - size + 1))
+    chances = Counter(
+        meant[at : at + size] for meant, _ in pairs for size in (0, 1, 2) for at in range(len(meant) - size + 1)
+    )
     parts, costs = Counter(differing_parts(*pair) for pair in pairs), {}
     for number in range(ROUNDS):
         double = 12 if number < ROUNDS - 1 else math.inf

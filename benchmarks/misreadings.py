@@ -36,7 +36,9 @@ def read(page, language):
     image = io.BytesIO()
     page.save(image, "PNG")
     command = ["tesseract", "-", "-", "-l", language, "--psm", "6"]
-    done = subprocess.run(command, input=image.getvalue(), capture_output=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"})
+    done = subprocess.run(
+        command, input=image.getvalue(), capture_output=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"}
+    )
     return [line.split() for line in done.stdout.decode().splitlines() if line.strip()]
 
 

@@ -72,7 +72,9 @@ def stemmer(language: str) -> Callable[[Strings], Strings]:
         stem_words = Stemmer.Stemmer(language, 0).stemWords  # no cache: each key comes once
     except (KeyError, UnicodeError):
         known = ", ".join(Stemmer.algorithms())
-        raise VocabtoolError(f"No stemmer for {quoted(language)}. Give a code such as de, or one of: {known}.") from None
+        raise VocabtoolError(
+            f"No stemmer for {quoted(language)}. Give a code such as de, or one of: {known}."
+        ) from None
     return lambda words: strings(stem_words(words.to_pylist()))
 
 

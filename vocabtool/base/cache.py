@@ -9,7 +9,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 
-def cached(name: str, recipe: bytes, make: Callable[[], bytes | memoryview], own_folder: Path | None = None) -> memoryview:
+def cached(
+    name: str, recipe: bytes, make: Callable[[], bytes | memoryview], own_folder: Path | None = None
+) -> memoryview:
     """What `make` returns. `recipe` holds all that this depends on.
 
     The user's cache folder keeps every version, since installations share it. A folder of its own keeps the last.

@@ -55,7 +55,7 @@ def needs_extra(extra: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise VocabtoolError(
-            f'This needs {error.name or extra}, which is not installed. In the vocabtool folder, run: '
+            f"This needs {error.name or extra}, which is not installed. In the vocabtool folder, run: "
             f'pip install ".[{extra}]"'
         ) from error
 

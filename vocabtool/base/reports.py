@@ -2,6 +2,8 @@
 
 import dataclasses
 import math
+import os
+import shlex
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
@@ -79,6 +81,12 @@ def aligned(rows: Sequence[Sequence[object]], pad: str = ">") -> list[str]:
     """Rows as lines with columns of even width."""
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
     return ["  ".join(f"{c!s:{pad}{width}}" for c, width in zip(row, widths, strict=True)).rstrip() for row in rows]
+
+
+def shell_words(*words: object) -> str:
+    """Quoted as this system's shell needs them."""
+    texts = [str(word) for word in words]
+    return " ".join(f'"{text}"' if " " in text else text for text in texts) if os.name == "nt" else shlex.join(texts)
 
 
 def percent(part: float, whole: float = 1) -> str:

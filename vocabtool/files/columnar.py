@@ -99,6 +99,10 @@ def as_frame(columns: Mapping[str, pa.Array | pa.ChunkedArray]) -> "pd.DataFrame
     return pd.DataFrame({name: as_series(column) for name, column in columns.items()}, copy=False)
 
 
+def table_as_frame(table: pa.Table) -> "pd.DataFrame":
+    return as_frame(dict(zip(table.column_names, table.columns, strict=True)))
+
+
 def series_as_text(series: "pd.Series") -> Strings:
     return column_as_text(series_as_array(series))[0]
 

@@ -69,13 +69,15 @@ class Corpus:
     def of(cls, paths: PathLike | Sequence[PathLike], reading: Reading) -> Self:
         return cls([Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)], reading)
 
-    def __enter__(self) -> Self:
+    def open(self) -> Self:
         try:
             self.sources = self.sources or self._find_sources()
         except BaseException as error:
             self.__exit__(None, error, None)
             raise
         return self
+
+    __enter__ = open
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         for copy, name in self._copies.items():
@@ -109,14 +111,18 @@ class Corpus:
                 for texts in source.rows.cells(source.rows.column) if source.rows else split(file):  # type: ignore[misc]
                     source.texts += len(texts)
                     yield from arrays.slices(texts, BLOCK_BYTES * 3 // 2)
-            self.notes[f"column {quoted(source.rows.column)}, {source.rows.how}" if source.rows else file.encoding] = None
+            self.notes[f"column {quoted(source.rows.column)}, {source.rows.how}" if source.rows else file.encoding] = (
+                None
+            )
 
     def describe(self) -> str:
         units = " or ".join(dict.fromkeys(source.split for source in self.sources)) or "file"
         place = str(self.paths[0]) if len(self.paths) == 1 else counted(len(self.sources), "file")
         place = "standard input" if place == "-" else place
         notes = "; ".join(note.rstrip(", ") for note in list(self.notes)[:4])
-        skipped = f"; skipped {counted(len(self.skipped), 'other file')}: {listed(self.skipped, 3)}" * bool(self.skipped)
+        skipped = f"; skipped {counted(len(self.skipped), 'other file')}: {listed(self.skipped, 3)}" * bool(
+            self.skipped
+        )
         return f"one per {units} in {place} ({notes}){skipped}"
 
     def names(self, positions: I64) -> pa.Array:
@@ -155,7 +161,9 @@ class Corpus:
             if path.is_dir() and real.is_relative_to(path.resolve()):
                 raise VocabtoolError(f"{target}: it lies in the input folder {path}. Choose a place outside.")
         if target.is_dir():
-            inputs = {path.resolve() for path in [*(source.path for source in self.sources), *map(Path, filter(None, others))]}
+            inputs = {
+                path.resolve() for path in [*(source.path for source in self.sources), *map(Path, filter(None, others))]
+            }
             for source in self.sources:
                 if (real / source.name).resolve() in inputs:
                     output.refuse_overwriting(target / source.name, inputs)
@@ -238,7 +246,9 @@ class Corpus:
         copy = Path(tempfile.mkdtemp(prefix="vocabtool-")) / ("input" if pipe == STANDARD_STREAM else pipe.name)
         self._copies[str(copy)] = "standard input" if pipe == STANDARD_STREAM else str(pipe)
         with os_errors(pipe, "read it"), copy.open("wb") as file:
-            with open(sys.stdin.fileno() if pipe == STANDARD_STREAM else pipe, "rb", closefd=pipe != STANDARD_STREAM) as source:  # noqa: PTH123
+            with open(
+                sys.stdin.fileno() if pipe == STANDARD_STREAM else pipe, "rb", closefd=pipe != STANDARD_STREAM
+            ) as source:
                 shutil.copyfileobj(source, file)
         return copy
 

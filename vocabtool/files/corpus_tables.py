@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vocabtool.base import arrays
-from vocabtool.base.arrays import U8, I64, Strings
+from vocabtool.base.arrays import I64, U8, Strings
 from vocabtool.base.errors import VocabtoolError, listed, quoted
 from vocabtool.files import headers
 from vocabtool.files.columnar import broken_text, column_as_text, is_text, open_parquet
@@ -140,7 +140,9 @@ class SheetRows(Rows):
         tables = [table for table in tables if any(headers.named(name, table.header) for name in self.wanted)] or tables
         if len(tables) != 1:
             cause = f"the sheets {listed(table.sheet for table in tables)} could each hold the texts"
-            raise VocabtoolError(f"{self.path}: {cause}. Choose one with --sheet." if tables else f"{self.path}: it is empty.")
+            raise VocabtoolError(
+                f"{self.path}: {cause}. Choose one with --sheet." if tables else f"{self.path}: it is empty."
+            )
         table, positions = tables[0], tables[0].names()
         self.names, self.how = list(positions), f"sheet {quoted(table.sheet)}"
         self._columns = {name: (table.columns[index], table.kinds[index]) for name, index in positions.items()}
@@ -148,7 +150,9 @@ class SheetRows(Rows):
 
     def batches(self, names: list[str]) -> Iterator[pa.Table]:
         typed = names is self.names
-        yield pa.Table.from_arrays([_numbers(*self._columns[n]) if typed else self._columns[n][0] for n in names], names)
+        yield pa.Table.from_arrays(
+            [_numbers(*self._columns[n]) if typed else self._columns[n][0] for n in names], names
+        )
 
 
 def _numbers(cells: Strings, kinds: U8 | None) -> pa.Array:

@@ -71,8 +71,12 @@ class Records:
     def widened(self, width: int, separator: str) -> Strings:
         """`lines`, with blank cells added to those that have fewer than `width`."""
         starts, ends = self._starts[self._first], self._field_ends(self._first[1:] - 1)
-        blanks = pc.binary_repeat(arrays.scalar(separator), arrays.to_arrow((width - self.widths).clip(0).astype(np.int64)))
-        return arrays.join([arrays.spans(self._data, starts[:-1], ends), blanks, arrays.spans(self._data, ends, starts[1:])])
+        blanks = pc.binary_repeat(
+            arrays.scalar(separator), arrays.to_arrow((width - self.widths).clip(0).astype(np.int64))
+        )
+        return arrays.join(
+            [arrays.spans(self._data, starts[:-1], ends), blanks, arrays.spans(self._data, ends, starts[1:])]
+        )
 
     def empty(self) -> Bools:
         """Which records have nothing but separators and spaces."""
@@ -80,7 +84,9 @@ class Records:
         empty = ends - starts < self.widths
         doubtful = np.flatnonzero(~empty & (self._data[starts] <= ord(";")) & (self._data[ends - 1] <= ord(";")))
         if len(doubtful):
-            empty[doubtful] = arrays.matches(arrays.pick(self.lines(), doubtful), r'^([\s,;]|""[,;\t])*$|^(""[,;\t])+""\s*$')
+            empty[doubtful] = arrays.matches(
+                arrays.pick(self.lines(), doubtful), r'^([\s,;]|""[,;\t])*$|^(""[,;\t])+""\s*$'
+            )
         return empty
 
     def column(self, index: int, rows: Integers | None = None) -> Strings:
@@ -149,7 +155,7 @@ class DelimitedFile:
         start = start[len(self.preamble) :]
         sample = start[: 1 << 16].decode(errors="ignore")
         self.separator = hint[1].decode() if hint else _choose_separator(sample, wanted)
-        head = _head(sample, self.separator)
+        self.head = head = _head(sample, self.separator)
         position = find_header(head, wanted)
         self.header_found = position is not None
         position = likely_header(head) if position is None else position

@@ -46,7 +46,9 @@ def split(cells: Strings) -> tuple[Strings, I64]:
     lists = pc.split_pattern(arrays.pick(cells, simple), "|")
     items, rows = lists.flatten(), np.repeat(simple, arrays.to_numpy(pc.list_value_length(lists)))
     if has_escapes.any():
-        others = [(row, item) for row in np.flatnonzero(has_escapes).tolist() for item in split_cell(cells[row].as_py())]
+        others = [
+            (row, item) for row in np.flatnonzero(has_escapes).tolist() for item in split_cell(cells[row].as_py())
+        ]
         items = arrays.concat([items, arrays.strings(item for _, item in others)])
         rows = np.concatenate([rows, [row for row, _ in others]]).astype(np.int64)
         order = np.argsort(rows, kind="stable")

@@ -42,7 +42,9 @@ class Table:
     def names(self) -> dict[str, int]:
         """The position of each column that has a header or content."""
         names = headers.column_names(self.header, self.place)
-        used = [bool(cell.strip()) or has_content(column) for cell, column in zip(self.header, self.columns, strict=True)]
+        used = [
+            bool(cell.strip()) or has_content(column) for cell, column in zip(self.header, self.columns, strict=True)
+        ]
         return {name: index for index, name in enumerate(names) if used[index]}
 
 
@@ -61,7 +63,7 @@ def read_tables(path: Path, wanted: Collection[str], encoding: str | None = None
             with open_parquet(path) as parquet:
                 return [from_typed(parquet.read(), str(path))]
         case Format.DELIMITED:
-            return [_from_delimited(DelimitedFile(path, wanted, encoding))]
+            return [from_delimited(DelimitedFile(path, wanted, encoding))]
         case Format.HUNSPELL:
             file = TextFile(path, encoding or wordlists.hunspell_encoding(path))
             return [_from_words(file, wordlists.read_hunspell(file), "Hunspell dictionary")]
@@ -69,7 +71,7 @@ def read_tables(path: Path, wanted: Collection[str], encoding: str | None = None
             raise VocabtoolError(f"{path}: words are not read from JSON Lines. Save them as CSV or as a word list.")
     delimited = DelimitedFile(path, wanted, encoding)
     if delimited.header_found and len(delimited.header) > 1 and delimited.separator == "\t":
-        return [_from_delimited(delimited)]
+        return [from_delimited(delimited)]
     file = TextFile(path, encoding)
     return [_from_words(file, wordlists.read_list(file), "word list")]
 
@@ -102,14 +104,20 @@ def _named_columns(table: pa.Table) -> Iterator[tuple[str, pa.ChunkedArray]]:
 
 
 def _from_words(file: TextFile, words: Strings, what: str) -> Table:
-    return Table(str(file.path), "", [""], [words], [None], np.arange(len(words)) + 1, f"{file.encoding}, {what}", is_list=True)
+    return Table(
+        str(file.path), "", [""], [words], [None], np.arange(len(words)) + 1, f"{file.encoding}, {what}", is_list=True
+    )
 
 
-def _from_delimited(file: DelimitedFile) -> Table:
+def from_delimited(file: DelimitedFile) -> Table:
     width = len(file.header)
     headless = not file.header_found and headers.width(file.header) == 1
     parts = [
-        ([records.column(index, rows) for index in range(width)], rows + records.first_row, records.overlong(width)[rows])
+        (
+            [records.column(index, rows) for index in range(width)],
+            rows + records.first_row,
+            records.overlong(width)[rows],
+        )
         for records, rows in file.records(with_header=headless)
     ]
     return Table(

@@ -69,7 +69,9 @@ def _extent(xml: bytes) -> int:
     """A bound on the cells from A1 to the last filled row and column."""
     placed = _FILLED_CELL.findall(xml)
     letters = {column.upper() for column, _ in placed}
-    width = max((reduce(lambda total, letter: 26 * total + letter - 64, column[:9], 0) for column in letters), default=0)
+    width = max(
+        (reduce(lambda total, letter: 26 * total + letter - 64, column[:9], 0) for column in letters), default=0
+    )
     height = max((int(row[:18]) for row in {row for _, row in placed}), default=0)
     if _UNPLACED_CELL.search(xml):  # such a cell follows the one before it
         rows = xml.split(b"<row")

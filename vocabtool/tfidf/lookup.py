@@ -103,7 +103,9 @@ class StemIndex:
     def nearest(self, keys: Strings) -> I32:
         """Of the entries with a key's stem, the one with the longest common prefix, then the first in order; or -1."""
         found = self._stems.find(stemmer(self._language)(lowered(keys)))
-        choose_by_prefix(*arrays.buffers(keys), len(keys), found, self._offsets, self._rows, *arrays.buffers(self._keys))
+        choose_by_prefix(
+            *arrays.buffers(keys), len(keys), found, self._offsets, self._rows, *arrays.buffers(self._keys)
+        )
         return found
 
 

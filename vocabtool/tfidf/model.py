@@ -73,7 +73,9 @@ class Model:
             return np.zeros(len(df))
         values = self._apply("idf", df.astype(float), float(self.statistics.texts))
         if not np.isfinite(values).all():  # an entry that the corpus never had, and a formula that divides by df
-            values = self._apply("idf", np.where(np.isfinite(values), df, df.clip(1)).astype(float), self.statistics.texts)
+            values = self._apply(
+                "idf", np.where(np.isfinite(values), df, df.clip(1)).astype(float), self.statistics.texts
+            )
         return _finite("idf", values)
 
     def tf(self, counts: I32, lengths: I64, repeats: I64) -> F64:

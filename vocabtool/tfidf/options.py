@@ -79,7 +79,9 @@ class Selection:
     def __post_init__(self) -> None:
         if sum(choice is not None for choice in (self.threshold, self.keep, self.top)) != 1:
             raise VocabtoolError("Choose one of --threshold T, --keep SHARE and --top K. A good start is --keep 30%.")
-        if self.threshold is not None and not (isinstance(self.threshold, numbers.Real) and math.isfinite(self.threshold)):
+        if self.threshold is not None and not (
+            isinstance(self.threshold, numbers.Real) and math.isfinite(self.threshold)
+        ):
             raise VocabtoolError(f"--threshold cannot be {quoted(self.threshold)}. Give a number, such as 4.")
         require_whole("--top", self.top, 1)
         if self.keep is not None:

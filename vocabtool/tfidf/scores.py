@@ -43,6 +43,7 @@ class Scores:
         """With `means`, one for each fitted term, a term has the same score in every text."""
         self.model, self.tokens, self.terms = model, tokens, tokens.statistics.terms
         self.verdicts = verdicts = model.judge(self.terms)
+        self._local = threading.local()
         self._means = None if means is None else at(means, verdicts.fitted)
         unscored = np.where(verdicts.protected, PROTECTED, DROPPED)
         codes = np.append(np.where(verdicts.scored, np.arange(len(self.terms)), unscored), DROPPED).astype(np.int32)
@@ -52,16 +53,13 @@ class Scores:
 
     def map(self, function: Callable[[Bags], Result], description: str) -> Iterator[Result]:
         """The function of each block, in order, on all cores."""
-        spool, local = self.tokens.spool, threading.local()
+        places = self.tokens.spool.places
+        return tracked(threaded(lambda place: function(self.bags(place)), places), description, len(places))
 
-        def work(place: tuple[int, int, int, int]) -> Result:
-            if not hasattr(local, "scratch"):
-                local.scratch = np.zeros(len(self.terms), np.int32)
-            return function(self._bags(spool.read(place), local.scratch))
-
-        return tracked(threaded(work, spool.places), description, len(spool.places))
-
-    def _bags(self, block: Block, scratch: I32) -> Bags:
+    def bags(self, place: tuple[int, int, int, int]) -> Bags:
+        if not hasattr(self._local, "scratch"):
+            self._local.scratch = np.zeros(len(self.terms), np.int32)
+        block, scratch = self.tokens.spool.read(place), self._local.scratch
         terms, counts, items = (np.empty(len(block.forms) + 1, np.int32) for _ in range(3))
         offsets = np.zeros(len(block.offsets), np.int64)
         found = (offsets, terms, counts, items)

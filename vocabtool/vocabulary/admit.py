@@ -86,7 +86,9 @@ def _reject(incoming: Incoming, contents: Contents, rejects: Bools) -> list[str]
     return arrays.pick(incoming.words, at[is_new]).to_pylist()
 
 
-def _redirect_to_entries(incoming: Incoming, contents: Contents, admitted: Admitted, adds: Bools, misreads: Bools) -> None:
+def _redirect_to_entries(
+    incoming: Incoming, contents: Contents, admitted: Admitted, adds: Bools, misreads: Bools
+) -> None:
     at = np.flatnonzero(incoming.open & misreads)
     named = arrays.pick(incoming.aside.get(NEAREST, arrays.repeated("", len(adds))), at)
     wanted, added = contents.settings.identities(named), incoming.open & adds
@@ -110,7 +112,9 @@ class _Misreadings:
     def __init__(self, contents: Contents) -> None:
         forms, rows = contents.items("misreadings")
         self.forms = contents.settings.identities(forms)
-        entries = zip(*(arrays.pick(cells, rows).to_pylist() for cells in (contents.identities, contents.words)), strict=True)
+        entries = zip(
+            *(arrays.pick(cells, rows).to_pylist() for cells in (contents.identities, contents.words)), strict=True
+        )
         self.owners: dict[str, tuple[str, str]] = dict(zip(self.forms.to_pylist(), entries, strict=True))
 
     def entry_of(self, form: str) -> str:
@@ -125,7 +129,9 @@ def _hold_clashes(
     forms = contents.settings.identities(items)
     is_entry = (contents.find(forms) >= 0) | arrays.among(forms, arrays.pick(incoming.identities, incoming.open & adds))
     owners = (arrays.pick(cells, rows).to_pylist() for cells in (admitted.identities, admitted.rows[incoming.word]))
-    for row, item, form, clashes, *owner in zip(rows, items.to_pylist(), forms.to_pylist(), is_entry, *owners, strict=True):
+    for row, item, form, clashes, *owner in zip(
+        rows, items.to_pylist(), forms.to_pylist(), is_entry, *owners, strict=True
+    ):
         if incoming.fates[row] != Fate.OPEN or not among[row]:
             continue
         if clashes:

@@ -1,20 +1,17 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
-
 from vocabtool.base import arrays, progress
-from vocabtool.base.errors import VocabtoolError, os_errors, quoted
+from vocabtool.base.errors import VocabtoolError, os_errors
+from vocabtool.base.reports import shell_words
 from vocabtool.files import output
 from vocabtool.files.columnar import as_frame
 from vocabtool.files.formats import PathLike
-from vocabtool.files.tables import Table, from_values
+from vocabtool.files.tables import Table
 from vocabtool.vocabulary import check, export, extend, foreign, log, merge, remove, sources, undo
 from vocabtool.vocabulary.admit import admit
 from vocabtool.vocabulary.cells_typed import FrameCells
@@ -22,9 +19,9 @@ from vocabtool.vocabulary.change import Change
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.derive import UserFunctions
 from vocabtool.vocabulary.incoming import Incoming, gather
-from vocabtool.vocabulary.reports import ExtendReport, MergeReport, shell_words
+from vocabtool.vocabulary.reports import ExtendReport, MergeReport
 from vocabtool.vocabulary.settings import Settings
-from vocabtool.vocabulary.sources import Importing
+from vocabtool.vocabulary.sources import Importing, word_list
 from vocabtool.vocabulary.store import Store
 from vocabtool.words import keys
 
@@ -85,7 +82,17 @@ class Vocabulary:
         derived: Derived | None = None, held: PathLike | None = None, strict: bool = False, dry_run: bool = False,
     ) -> ExtendReport:  # fmt: skip
         """Add the rows of paths, DataFrames and lists of words, as one change. The file is created if need be."""
-        options = Importing.of(column=column, sheet=sheet, encoding=encoding, rename=rename, ignore=ignore, set=set, add_columns=add_columns, on_conflict=on_conflict, allow_rejected=allow_rejected)
+        options = Importing.of(
+            column=column,
+            sheet=sheet,
+            encoding=encoding,
+            rename=rename,
+            ignore=ignore,
+            set=set,
+            add_columns=add_columns,
+            on_conflict=on_conflict,
+            allow_rejected=allow_rejected,
+        )
         choices = self._chosen({"language": language, "case_sensitive": case_sensitive, "key": key, "derived": derived})
         given = sources.flattened(inputs)
         files = [path for path in given if isinstance(path, Path)]
@@ -94,7 +101,9 @@ class Vocabulary:
 
         def plan(contents: Contents) -> tuple[Change | None, ExtendReport]:
             tables[:] = tables or [sources.read_input(one, contents, options) for one in given]
-            sets_language = bool(choices["language"]) and contents.settings.language != Settings.load(store.folder).language
+            sets_language = (
+                bool(choices["language"]) and contents.settings.language != Settings.load(store.folder).language
+            )
             change, incoming = _extension(contents, tables, options, choices["derived"], sets_language)
             return _settled(change, ExtendReport(**incoming.counts()), incoming, held, strict)
 
@@ -107,7 +116,13 @@ class Vocabulary:
         held: PathLike | None = None, strict: bool = False, dry_run: bool = False,
     ) -> MergeReport:  # fmt: skip
         """Take back an edited ODS or XLSX export. With `on_conflict="replace"` the sheet wins a cell that both changed."""
-        options = Importing.of(rename=rename, ignore=ignore, add_columns=add_columns, on_conflict=on_conflict, allow_rejected=allow_rejected)
+        options = Importing.of(
+            rename=rename,
+            ignore=ignore,
+            add_columns=add_columns,
+            on_conflict=on_conflict,
+            allow_rejected=allow_rejected,
+        )
         self._require_held_sheet(held, [path])
 
         def plan(contents: Contents) -> tuple[Change | None, MergeReport]:
@@ -134,7 +149,9 @@ class Vocabulary:
 
     def check(self, *, fix: bool = False, language: str | None = None, dry_run: bool = False) -> check.CheckReport:
         """Find what is wrong. With `fix`, repair what needs no judgement."""
-        return Store(self.path).change("check", [], partial(self.load, language=language), partial(check.plan, fix=fix), dry_run)
+        return Store(self.path).change(
+            "check", [], partial(self.load, language=language), partial(check.plan, fix=fix), dry_run
+        )
 
     def undo(self, *, dry_run: bool = False) -> undo.UndoReport:
         """Take the last change back. Each further call goes one change further."""
@@ -160,10 +177,9 @@ class Vocabulary:
 
     def suggest(self, *words: str | Iterable[str], top: int = 5) -> "pd.DataFrame":
         """The nearest entries to each word, as rows of query, rank, word and score."""
-        from vocabtool.vocabulary.suggest import suggestions
+        from vocabtool.vocabulary.suggest import suggest
 
-        table = suggestions(self, word_list(words), top)
-        return as_frame(dict(zip(table.column_names, table.columns, strict=True)))
+        return suggest(self, words, top=top).to_pandas()
 
 
 def extend_frame(
@@ -175,14 +191,18 @@ def extend_frame(
     """`Vocabulary.extend` without a file: a new frame, indexed by its key, and the report. `base` is left as it is."""
     if not hasattr(base, "columns"):
         raise VocabtoolError("extend_frame extends a DataFrame. For a file, use Vocabulary(path).extend.")
-    options = Importing.of(column=column, rename=rename, ignore=ignore, set=set, add_columns=add_columns, on_conflict=on_conflict)
+    options = Importing.of(
+        column=column, rename=rename, ignore=ignore, set=set, add_columns=add_columns, on_conflict=on_conflict
+    )
     cells = FrameCells(base)
     contents = Contents("the frame", cells, Settings().chosen(language, case_sensitive, key, derived))
     tables = [sources.read_input(given, contents, options) for given in sources.flattened(inputs)]
     change, incoming = _extension(contents, tables, options, derived, bool(language))
     frame = cells.spliced(contents.layout(change))
     changed = bool(len(change)) or change.columns != contents.columns
-    return _indexed(frame, Contents("", FrameCells(frame), change.settings)), ExtendReport(**incoming.counts(), changed=changed)
+    return _indexed(frame, Contents("", FrameCells(frame), change.settings)), ExtendReport(
+        **incoming.counts(), changed=changed
+    )
 
 
 def _extension(
@@ -212,7 +232,9 @@ def _gathered(contents: Contents, inputs: list[list[Table]], options: Importing)
     return gather(chosen, contents, options, notes)
 
 
-def _settled(change: Change, report: Any, incoming: Incoming, held: PathLike | None, strict: bool) -> tuple[Change | None, Any]:
+def _settled(
+    change: Change, report: Any, incoming: Incoming, held: PathLike | None, strict: bool
+) -> tuple[Change | None, Any]:
     """The held rows are written first, so that a failure there leaves the vocabulary as it was."""
     if held is not None:
         output.write_sheet(Path(held), incoming.held_sheet(report.held_rows))
@@ -227,9 +249,3 @@ def _indexed(frame: "pd.DataFrame", contents: Contents) -> "pd.DataFrame":
         return frame.set_index(frame.columns[contents.columns.index(name)]).rename_axis(name)
     lower = as_frame({name: keys(contents.words)})[name]
     return frame.set_index(lower)
-
-
-def word_list(words: Iterable[str | Iterable[str]]) -> arrays.Strings:
-    """From words, and from lists of them."""
-    flat = [word for given in words for word in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])]
-    return from_values(flat, "the words").columns[0]

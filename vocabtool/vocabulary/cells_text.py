@@ -43,7 +43,9 @@ class TextCells(Cells):
         cells.text, cells.newline, cells.preamble = file.text, file.newline, file.preamble
         cells.separator = file.separator
         if not cells.headless:
-            cells._header_line = cells._parts[0][0].lines()[file.header_row - cells._parts[0][0].first_row].as_py().encode()
+            cells._header_line = (
+                cells._parts[0][0].lines()[file.header_row - cells._parts[0][0].first_row].as_py().encode()
+            )
         cells._refuse_conflict_markers()
         return cells
 
@@ -96,7 +98,10 @@ class TextCells(Cells):
         if not same_columns:
             header = delimited.render_header(layout.header, separator, self.newline, self._quotes_all)
             top = top.removesuffix(self._header_line) + header
-        new = [self._in_own_syntax(source, cells, layout) for source, cells in zip(layout.sources, layout.rows, strict=True)]
+        new = [
+            self._in_own_syntax(source, cells, layout)
+            for source, cells in zip(layout.sources, layout.rows, strict=True)
+        ]
         if not as_utf8:
             self._require_encodable([arrays.strings(layout.header), *new])
         only_added = layout.sources[: len(self.header)] == list(range(len(self.header)))

@@ -111,7 +111,9 @@ class ParquetCells(Cells):
                 old, new = pa.chunked_array([self.column(source)]), cells
             return arrays.pick(combined(pa.chunked_array([*old.chunks, new])), order)
 
-        names = [self._schema.names[s] if s is not None else n for n, s in zip(layout.header, layout.sources, strict=True)]
+        names = [
+            self._schema.names[s] if s is not None else n for n, s in zip(layout.header, layout.sources, strict=True)
+        ]
         table = pa.Table.from_arrays(list(threaded(column, range(len(names)))), names)
         types_stay = all(field in zip(names, table.schema.types, strict=True) for field in self._fields())
         sink = pa.BufferOutputStream()
@@ -165,7 +167,9 @@ class FrameCells(Cells):
             old, own_type = self._frame.iloc[:, source], self._type(source)
             cells, order = _spliced(layout, len(self), cells, self.column(source, layout.positions))
             text_type = arrays.TEXT if is_text(own_type) else own_type
-            if (new := typed(cells, TYPES["list"] if kind == "list" and own_type != pa.string() else text_type)) is None:
+            if (
+                new := typed(cells, TYPES["list"] if kind == "list" and own_type != pa.string() else text_type)
+            ) is None:
                 old, new = as_series(self.column(source)), cells
             whole = pd.concat([old, _like(old, new)] if len(new) else [old])
             columns[self._frame.columns[source]] = whole.iloc[order].reset_index(drop=True)

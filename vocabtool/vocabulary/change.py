@@ -80,7 +80,11 @@ class Change:
             comes, goes = np.ones(len(self.replaces), bool), np.ones(len(self.positions), bool)
             comes[idle] = goes[self.replaces[idle]] = False
             self.replaces = np.append(np.cumsum(goes) - 1, -1)[self.replaces[comes]]
-            self.positions, self.before, self.after = self.positions[goes], picked(self.before, goes), picked(self.after, comes)
+            self.positions, self.before, self.after = (
+                self.positions[goes],
+                picked(self.before, goes),
+                picked(self.after, comes),
+            )
             self.origins, self.identities = (
                 None if cells is None else arrays.pick(cells, comes) for cells in (self.origins, self.identities)
             )

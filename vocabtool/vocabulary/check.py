@@ -9,13 +9,13 @@ import numpy as np
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Bools, Strings
 from vocabtool.base.errors import counted, quoted
-from vocabtool.base.reports import some
+from vocabtool.base.reports import shell_words, some
 from vocabtool.vocabulary import damage, foreign, suspects
 from vocabtool.vocabulary.change import Change, Rows, as_dicts, from_dicts, picked, shaped
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.deduplicate import Conflict, Merging
 from vocabtool.vocabulary.derive import derived_names, generators
-from vocabtool.vocabulary.reports import ChangeReport, shell_words
+from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.words import cleaned, keys
 
 LISTED = 10_000  # findings of one kind; all are counted
@@ -73,11 +73,15 @@ class _Checker:
         self.generators = generators(contents.settings)
         self.columns = list(dict.fromkeys([*contents.columns, *self.generators.keys() & {"stem"}]))
         self.rows: Rows = shaped(contents.rows(), dict.fromkeys([*self.columns, "variants"]))
-        self.own = [name for name in self.rows if name not in (self.word, contents.counter, *derived_names(contents.settings))]
+        self.own = [
+            name for name in self.rows if name not in (self.word, contents.counter, *derived_names(contents.settings))
+        ]
         self.touched, self.dropped, self.unsure = (np.zeros(len(contents), bool) for _ in range(3))
         self.numbers = contents.cells.row_numbers(np.arange(len(contents)))
 
-    def note(self, kind: str, found: Iterable[tuple[int, str]], fixable: bool = False, total: int | None = None) -> None:
+    def note(
+        self, kind: str, found: Iterable[tuple[int, str]], fixable: bool = False, total: int | None = None
+    ) -> None:
         found = list(found)
         for row, problem in found[:LISTED]:
             word = self.contents.words[row].as_py()
@@ -103,10 +107,14 @@ class _Checker:
         self.unsure[lost] = True
         self.note("converted word", ((row, "a spreadsheet has converted this word. Type it again.") for row in lost))
         restored = {row: spelled for row, spelled in converted.items() if spelled}
-        words = arrays.replace(self.rows[self.word], np.array(list(restored), np.int64), arrays.strings(restored.values()))
+        words = arrays.replace(
+            self.rows[self.word], np.array(list(restored), np.int64), arrays.strings(restored.values())
+        )
         self.repair("converted word", self.word, words, "a spreadsheet made it out of {1}.")
         words = cleaned(words)
-        self.repair("invisible characters", self.word, words, "it has invisible characters, odd spaces or split accents.")
+        self.repair(
+            "invisible characters", self.word, words, "it has invisible characters, odd spaces or split accents."
+        )
         if "lower" in self.rows and not arrays.filled(words).all():
             words = arrays.choose(arrays.filled(words), words, cleaned(self.rows["lower"]))
             self.repair("blank word", self.word, words, "the word is blank, and its key is {1}.")

@@ -57,7 +57,7 @@ class Contents:
                 names[names.index(word) if word else 0] = "word"
             elif "lower" not in names:
                 raise VocabtoolError(
-                    f"{self.place}: no word column among {listed(names)}. Head one of them \"word\"; or, to extend "
+                    f'{self.place}: no word column among {listed(names)}. Head one of them "word"; or, to extend '
                     "a table that is not a vocabulary, name its key column with --key."
                 )
             headers.column_names(names, self.place)

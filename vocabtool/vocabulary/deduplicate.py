@@ -90,14 +90,18 @@ def deduplicate(frame: "pd.DataFrame", stored: int, merging: Merging) -> tuple["
     cells = {name: series_as_text(frame[name]) for name in [merging.word, *merging.columns]}
     later = _in_groups_with_news(cells, first, is_later)
     groups: dict[int, list[tuple[int, Row]]] = defaultdict(list)
-    for position, keeper, row in zip(later.tolist(), first[later].tolist(), as_dicts(picked(cells, later)), strict=True):
+    for position, keeper, row in zip(
+        later.tolist(), first[later].tolist(), as_dicts(picked(cells, later)), strict=True
+    ):
         groups[keeper].append((position, row))
     keepers = np.array(list(groups), np.int64)
     merged = [
         _merge_group(row, group, keeper < stored, merging, outcome)
         for (keeper, group), row in zip(groups.items(), as_dicts(picked(cells, keepers)), strict=True)
     ]
-    changed = {name: arrays.replace(cells[name], keepers, new) for name, new in from_dicts(merged, merging.columns).items()}
+    changed = {
+        name: arrays.replace(cells[name], keepers, new) for name, new in from_dicts(merged, merging.columns).items()
+    }
     return frame.assign(**{name: as_series(column).array for name, column in changed.items()})[~is_later], outcome
 
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Strings
 from vocabtool.base.errors import VocabtoolError, counted, require_version
-from vocabtool.base.reports import Report
+from vocabtool.base.reports import Report, shell_words
 from vocabtool.files import output, wordlists
 from vocabtool.files.formats import suffix
 from vocabtool.files.sheets import Sheet
@@ -22,7 +22,6 @@ from vocabtool.vocabulary.change import Rows, picked
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.derive import derived_names
 from vocabtool.vocabulary.incoming import ROW_ID
-from vocabtool.vocabulary.reports import shell_words
 from vocabtool.words import cleaned, keys
 
 VERSION = 1  # of the hidden sheet
@@ -58,7 +57,9 @@ def export(contents: Contents, path: Path) -> ExportReport:
         report.mergeable = not contents.settings.key
     else:
         rows = contents.rows() if contents.is_sorted else picked(contents.rows(), contents.order)
-        output.write_sheet(path, Sheet("", arrays.table(**(typed_columns(contents, rows) if ending == ".parquet" else rows))))
+        output.write_sheet(
+            path, Sheet("", arrays.table(**(typed_columns(contents, rows) if ending == ".parquet" else rows)))
+        )
     return report
 
 
@@ -71,11 +72,15 @@ def _write_words(contents: Contents, path: Path) -> int:
     variants, rows = contents.items("variants")
     ranks = np.empty(len(contents), np.int64)
     ranks[contents.order] = np.arange(len(contents))
-    words = cleaned(arrays.pick(arrays.concat([contents.words, variants]), np.argsort(np.r_[ranks, ranks[rows]], kind="stable")))
+    words = cleaned(
+        arrays.pick(arrays.concat([contents.words, variants]), np.argsort(np.r_[ranks, ranks[rows]], kind="stable"))
+    )
     words = pc.unique(arrays.pick(words, arrays.filled(words)))
     is_hunspell, affixes = suffix(path) == ".dic", path.with_suffix(".aff")
     if is_hunspell and (wordlists.hunspell_encoding(path) or "").upper() != "UTF-8" and affixes.exists():
-        raise VocabtoolError(f"{affixes}: it does not say SET UTF-8, so Hunspell would misread {path}. Choose another name.")
+        raise VocabtoolError(
+            f"{affixes}: it does not say SET UTF-8, so Hunspell would misread {path}. Choose another name."
+        )
     with output.output_file(path) as file:
         file.write(wordlists.render_hunspell(words) if is_hunspell else wordlists.render_list(words))
         if is_hunspell and not affixes.exists():
@@ -88,7 +93,9 @@ def dictionary_order(words: Strings) -> I64:
     """Ä beside A, as in DIN 5007-1."""
     lower = keys(words)
     at = np.flatnonzero(~arrays.to_numpy(pc.string_is_ascii(lower)))
-    plain = pc.replace_substring_regex(pc.utf8_normalize(arrays.pick(lower, at), "NFD"), r"([\p{Latin}\p{Greek}е])\pM+", r"\1")
+    plain = pc.replace_substring_regex(
+        pc.utf8_normalize(arrays.pick(lower, at), "NFD"), r"([\p{Latin}\p{Greek}е])\pM+", r"\1"
+    )
     plain = pc.utf8_normalize(plain, "NFC")
     for letter, letters in SORTED_AS.items():
         plain = pc.replace_substring(plain, letter, letters)
@@ -100,7 +107,9 @@ def _sheets(contents: Contents) -> list[Sheet]:
     own = {name: rows[name] for name in [contents.word, *rows] if name == contents.word or name not in derived}
     if contents.settings.key:
         return [Sheet("table", arrays.table(**rows))]
-    mark = sha256(arrays.buffers(rows[contents.word])[0].data).hexdigest()[:4]  # a row pasted from another export is new
+    mark = sha256(arrays.buffers(rows[contents.word])[0].data).hexdigest()[
+        :4
+    ]  # a row pasted from another export is new
     ids = arrays.join([f"r{mark}-", arrays.to_arrow(np.arange(len(contents)) + 1).cast(arrays.TEXT)])
     stamp = f"vocabtool export {VERSION} of {Path(contents.place).name.encode(errors='replace').decode()}"
     exported = {stamp: ids} | own | {name: rows[name] for name in ["lower"] if name in rows}

@@ -71,7 +71,9 @@ def derive(frame: "pd.DataFrame", rules: Rules, names: list[str]) -> "pd.DataFra
         if len(at) == len(frame) > 0:
             frame[name] = as_series(generate(words, lower)).array
         elif len(at):
-            frame[name] = as_series(arrays.replace(cells, at, generate(cleaned(arrays.pick(words, at)), arrays.pick(lower, at)))).array
+            frame[name] = as_series(
+                arrays.replace(cells, at, generate(cleaned(arrays.pick(words, at)), arrays.pick(lower, at)))
+            ).array
     return frame
 
 

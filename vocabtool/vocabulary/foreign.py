@@ -5,15 +5,17 @@ import numpy as np
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Bools, Strings
 from vocabtool.base.errors import VocabtoolError, counted, quoted
+from vocabtool.base.reports import shell_words
 from vocabtool.files import lists
 from vocabtool.vocabulary.change import Change
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.derive import generators
-from vocabtool.vocabulary.reports import shell_words
 from vocabtool.words import cleaned, keys
 
 SAMPLE_ROWS = 20_000
-CONVERTED = r"^([-+]?\d[\d.,:/ -]*(E[-+]\d+|%| [AP]M)?|\d+[. -]+\pL{3,4}([. -]+\d+)?|\pL{3}[ -]\d\d|#[A-Z/0]+[!?]?|Err:\d+)$"
+CONVERTED = (
+    r"^([-+]?\d[\d.,:/ -]*(E[-+]\d+|%| [AP]M)?|\d+[. -]+\pL{3,4}([. -]+\d+)?|\pL{3}[ -]\d\d|#[A-Z/0]+[!?]?|Err:\d+)$"
+)
 TRUTH_VALUES = ["TRUE", "FALSE", "WAHR", "FALSCH"]
 
 
@@ -99,7 +101,11 @@ def converted_words(contents: Contents) -> dict[int, str | None]:
         grams = lists.split_cell(trigrams)
         spelled = "".join(gram[0] for gram in grams[:-1]) + "".join(grams[-1:])
         is_whole = str(len(spelled)) == length and all(len(gram) == 3 for gram in grams)
-        if word == lower and length.isdecimal() and (word in TRUTH_VALUES or length != str(len(word)) or (is_whole and spelled != word.lower())):
+        if (
+            word == lower
+            and length.isdecimal()
+            and (word in TRUTH_VALUES or length != str(len(word)) or (is_whole and spelled != word.lower()))
+        ):
             found[row] = spelled if is_whole else None
     return found
 

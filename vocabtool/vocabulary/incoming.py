@@ -9,7 +9,7 @@ import numpy as np
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, U8, Bools, Strings
 from vocabtool.base.errors import VocabtoolError, counted, listed, nearest, quoted
-from vocabtool.base.reports import printable
+from vocabtool.base.reports import printable, shell_words
 from vocabtool.files import headers, lists
 from vocabtool.files.sheets import Kind, Sheet
 from vocabtool.files.tables import Table, has_content
@@ -17,7 +17,7 @@ from vocabtool.vocabulary import damage
 from vocabtool.vocabulary.change import Rows, picked, stacked
 from vocabtool.vocabulary.contents import Contents, are_row_numbers, role
 from vocabtool.vocabulary.derive import NEW_COLUMNS, derived_names
-from vocabtool.vocabulary.reports import HeldRow, shell_words
+from vocabtool.vocabulary.reports import HeldRow
 from vocabtool.vocabulary.sources import Importing, Source, is_ours, require_used
 from vocabtool.words import clean, cleaned, key, keys, tidied, tidy
 
@@ -99,7 +99,9 @@ def gather(sources: list[Source], contents: Contents, options: Importing, notes:
     for name, value in defaults.items():
         rows[name] = arrays.choose(arrays.filled(rows[name]), rows[name], value)
     aside = {
-        name: arrays.concat(part.aside.get(name, arrays.repeated("add" * (name == DECISION), len(part))) for part in parts)
+        name: arrays.concat(
+            part.aside.get(name, arrays.repeated("add" * (name == DECISION), len(part))) for part in parts
+        )
         for name in {name for part in parts for name in part.aside}
     }
     sizes = [len(part) for part in parts]
@@ -145,7 +147,9 @@ class _Matcher:
                     f"{table.place}: the words come from another column, so {quoted(name)} has no place. "
                     f"Use {shell_words('--ignore', name)}, or {shell_words('--rename', name + '=NEW')}."
                 )
-            if column is None and (self.contents.is_new or self.options.add_columns or headers.named(name, self.options.set)):
+            if column is None and (
+                self.contents.is_new or self.options.add_columns or headers.named(name, self.options.set)
+            ):
                 column = self.add(name)
             if column in matched:
                 raise VocabtoolError(f"{table.place}: two columns stand for {quoted(column)}. Rename one of them.")
@@ -189,16 +193,26 @@ class _Part:
         table, contents = source.table, matcher.contents
         matched = matcher.match(source)
         entering = {name: index for name, index in matched.items() if name not in matcher.derived}
-        steering = {key(name): index for name, index in source.others.items() if key(name) in (DECISION, NEAREST, ROW_ID)}
+        steering = {
+            key(name): index for name, index in source.others.items() if key(name) in (DECISION, NEAREST, ROW_ID)
+        }
         steering |= {"lower": matched["lower"]} if ROW_ID in steering and "lower" in matched else {}
         words = cleaned(table.columns[source.word])
         at = _filled_rows(table, words)
 
         def kept(cells: Any) -> Any:
-            return cells if cells is None or len(at) == len(words) else cells[at] if isinstance(cells, np.ndarray) else arrays.pick(cells, at)
+            return (
+                cells
+                if cells is None or len(at) == len(words)
+                else cells[at]
+                if isinstance(cells, np.ndarray)
+                else arrays.pick(cells, at)
+            )
 
         self.numbers = kept(table.rows)
-        self.rows = {contents.word: kept(words)} | {name: tidied(kept(table.columns[index])) for name, index in entering.items()}
+        self.rows = {contents.word: kept(words)} | {
+            name: tidied(kept(table.columns[index])) for name, index in entering.items()
+        }
         for name in self.rows.keys() & set(contents.lists):
             self.rows[name] = lists.from_python_syntax(self.rows[name])
         self.aside = {name: cleaned(kept(table.columns[index])) for name, index in steering.items()}
@@ -209,7 +223,9 @@ class _Part:
             for row in damage.too_long(own_words, damage.MOST_WORD_LENGTH)
         ]
         self.faults = [(row, "the row has no word.") for row in np.flatnonzero(~arrays.filled(own_words)).tolist()]
-        self._find_faults(source, kept(table.overlong), {name: kept(table.kinds[index]) for name, index in entering.items()}, kept)
+        self._find_faults(
+            source, kept(table.overlong), {name: kept(table.kinds[index]) for name, index in entering.items()}, kept
+        )
         if kinds is not None and len(numbers := np.flatnonzero(kinds == Kind.WHOLE_NUMBER)):
             notes.append(
                 f"{table.place}: {counted(len(numbers), 'word was a number', 'words were numbers')}, so leading zeros "
@@ -226,10 +242,16 @@ class _Part:
             self.faults += [(int(row), reason) for row in rows]
 
         if overlong is not None:
-            add(np.flatnonzero(overlong), "it has more cells than the header. Put quotes around a cell with a separator.")
+            add(
+                np.flatnonzero(overlong),
+                "it has more cells than the header. Put quotes around a cell with a separator.",
+            )
         for name, cell_kinds in kinds.items():
             if cell_kinds is not None:
-                add(np.flatnonzero(cell_kinds == Kind.UNSAVED_FORMULA), f"its cell in {quoted(name)} is {damage.UNSAVED}")
+                add(
+                    np.flatnonzero(cell_kinds == Kind.UNSAVED_FORMULA),
+                    f"its cell in {quoted(name)} is {damage.UNSAVED}",
+                )
             limit = damage.MOST_CELL_LENGTH
             add(damage.too_long(self.rows[name], limit), f"its cell in {quoted(name)} has over {limit:,} characters.")
         table = source.table

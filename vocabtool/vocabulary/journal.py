@@ -105,7 +105,10 @@ class Journal:
         out = entry.updated + entry.removed
         before, after = (
             {name: combined(part[name]) for name in names if name in part.column_names}
-            for part, names in [(table[:out], entry.columns_before or entry.columns_after), (table[out:], entry.columns_after)]
+            for part, names in [
+                (table[:out], entry.columns_before or entry.columns_after),
+                (table[out:], entry.columns_after),
+            ]
         )
         return Change(
             entry.columns_after or entry.columns_before, Settings(**entry.settings_after), np.arange(out), before, after,

@@ -36,7 +36,10 @@ def plan(
     edits = _merge_rows(contents, incoming, at, picked(old, origins[at]), options.on_conflict == "replace")
     missing = _missing(contents, incoming, old, origins, remove_missing, edits)
     change = extend.plan(contents, incoming, admitted, replace_conflicts=options.on_conflict == "replace", edits=edits)
-    change.reject = [*change.reject, *cleaned(arrays.pick(contents.words, np.array(edits.removed, np.int64))).to_pylist()]
+    change.reject = [
+        *change.reject,
+        *cleaned(arrays.pick(contents.words, np.array(edits.removed, np.int64))).to_pylist(),
+    ]
     return change, MergeReport(**incoming.counts(), missing=missing, removed=len(edits.removed))
 
 
@@ -65,7 +68,9 @@ def _edited_rows(incoming: Incoming, old: Rows, origins: I64) -> Bools:
         typed = keys(arrays.pick(incoming.aside["lower"], at))
         stray = arrays.filled(typed) & ~arrays.equal(typed, keys(old["lower"]))
         for row in at[stray & arrays.equal(arrays.pick(incoming.words, at), old[incoming.word])].tolist():
-            incoming.hold(row, f'"lower" was edited, but it is computed. To correct {incoming.quote(row)}, edit "word".')
+            incoming.hold(
+                row, f'"lower" was edited, but it is computed. To correct {incoming.quote(row)}, edit "word".'
+            )
     return edited
 
 
@@ -82,7 +87,12 @@ def _merge_rows(contents: Contents, incoming: Incoming, at: I64, old: Rows, shee
     repeated = set(contents.find(arrays.pick(contents.identities, contents.repeats)).tolist())
     merged: dict[int, tuple[int, int, Row]] = {}  # by position: the sheet's row, the entry with its word, the result
     for row, position, target, was, sheet in zip(
-        at.tolist(), positions.tolist(), targets.tolist(), as_dicts(old), as_dicts(picked(incoming.rows, at)), strict=True
+        at.tolist(),
+        positions.tolist(),
+        targets.tolist(),
+        as_dicts(old),
+        as_dicts(picked(incoming.rows, at)),
+        strict=True,
     ):
         sheet = {name: sheet[name] for name in incoming.present[incoming.table_of_row[row]]}
         if position in merged or position in repeated:
@@ -114,7 +124,9 @@ def _three_way(was: Row, sheet: Row, stored: Row, contents: Contents, sheet_wins
             raise Conflict(name, edited, now)
         result[name] = edited
     if result[contents.word] in lists.split_cell(result.get("variants", "")) and result != stored:
-        result["variants"] = lists.join_cell(v for v in lists.split_cell(result["variants"]) if v != result[contents.word])
+        result["variants"] = lists.join_cell(
+            v for v in lists.split_cell(result["variants"]) if v != result[contents.word]
+        )
     return result
 
 
@@ -139,13 +151,17 @@ def _without_collisions(merged: dict[int, tuple[int, int, Row]], incoming: Incom
 
 def _derive_anew(contents: Contents, renamed: list[Row]) -> None:
     words = arrays.strings(row[contents.word] for row in renamed)
-    computed = {name: generate(words, keys(words)).to_pylist() for name, generate in generators(contents.settings).items()}
+    computed = {
+        name: generate(words, keys(words)).to_pylist() for name, generate in generators(contents.settings).items()
+    }
     for number, row in enumerate(renamed):
         for name in row.keys() & set(derived_names(contents.settings)):
             row[name] = computed[name][number] if name in computed else ""
 
 
-def _missing(contents: Contents, incoming: Incoming, old: Rows, origins: I64, remove: bool, edits: extend.Edits) -> list[str]:
+def _missing(
+    contents: Contents, incoming: Incoming, old: Rows, origins: I64, remove: bool, edits: extend.Edits
+) -> list[str]:
     """The exported words that are still entries, and that the sheet has lost."""
     lost = picked(old, np.delete(np.arange(len(old[contents.word])), origins[origins >= 0]))
     identities = contents.settings.identities(lost[contents.word])
@@ -160,10 +176,14 @@ def _missing(contents: Contents, incoming: Incoming, old: Rows, origins: I64, re
             "To remove them from the vocabulary too, use --remove-missing."
         )
     elif words:
-        own = [name for name in contents.columns if name == contents.word or name not in derived_names(contents.settings)]
+        own = [
+            name for name in contents.columns if name == contents.word or name not in derived_names(contents.settings)
+        ]
         changed = differ(_normal(shaped(contents.rows(positions), own), contents.word), shaped(lost, own))
         edits.removed = positions[~changed].tolist()
         if changed.any():
             kept = arrays.pick(lost[contents.word], changed).to_pylist()
-            incoming.notes.append(f"Missing from the sheet, but kept, since they changed after the export: {listed(kept)}.")
+            incoming.notes.append(
+                f"Missing from the sheet, but kept, since they changed after the export: {listed(kept)}."
+            )
     return words

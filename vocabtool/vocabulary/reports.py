@@ -1,20 +1,12 @@
 """What the commands that change a vocabulary return."""
 
-import os
-import shlex
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from vocabtool.base.errors import counted
-from vocabtool.base.reports import Report, some
+from vocabtool.base.reports import Report, shell_words, some
 
 SHOWN_CHANGES = 50
-
-
-def shell_words(*words: object) -> str:
-    """Quoted as this system's shell needs them."""
-    return (subprocess.list2cmdline if os.name == "nt" else shlex.join)([str(word) for word in words])
 
 
 @dataclass(repr=False, kw_only=True)

@@ -10,9 +10,9 @@ from vocabtool.base import arrays
 from vocabtool.base.arrays import Strings
 from vocabtool.base.errors import VocabtoolError, os_errors, quoted, require_version
 from vocabtool.files.decoding import TextFile
+from vocabtool.files.headers import header_key
 from vocabtool.files.wordlists import read_list
 from vocabtool.words import clean, cleaned, keys, stemmer
-from vocabtool.files.headers import header_key
 
 VERSION = 1  # of settings.json and rejected.txt
 SETTINGS, REJECTED = "settings.json", "rejected.txt"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from vocabtool.base.arrays import Strings
 from vocabtool.base.errors import VocabtoolError, listed, quoted, require_choice
 from vocabtool.files import headers
 from vocabtool.files.columnar import frame_as_table
@@ -95,7 +96,9 @@ def choose_sources(tables: list[Table], contents: Contents, options: Importing, 
     file, skipped = tables[0].file if tables else "the workbook", {}
     tables = choose_sheets(tables, options.sheet)
     if len(tables) > 1:
-        skipped = {table.sheet: "hidden" if table.hidden else "empty" for table in tables if table.hidden or not table.columns}
+        skipped = {
+            table.sheet: "hidden" if table.hidden else "empty" for table in tables if table.hidden or not table.columns
+        }
         tables = [table for table in tables if table.sheet not in skipped]
     if len(tables) > 1:
         wanted = [*_wanted(contents, options), *options.rename]
@@ -109,7 +112,11 @@ def choose_sources(tables: list[Table], contents: Contents, options: Importing, 
         tables = headed
     sources = [_source(table, contents, options) for table in tables if table.columns]
     if not sources:
-        raise VocabtoolError(f"{file}: it is empty" + ", but for hidden sheets. Choose one with --sheet" * ("hidden" in skipped.values()) + ".")
+        raise VocabtoolError(
+            f"{file}: it is empty"
+            + ", but for hidden sheets. Choose one with --sheet" * ("hidden" in skipped.values())
+            + "."
+        )
     for source in sources:
         notes += filter(None, [_describe(source)])
     if skipped:
@@ -171,3 +178,13 @@ def require_used(sources: list[Source], options: Importing) -> None:
         for name in given:
             if headers.named(name, names) is None:
                 raise VocabtoolError(f"{option}: the input has no column {quoted(name)}, only {listed(names)}.")
+
+
+def word_list(words: Iterable[str | Iterable[str]]) -> Strings:
+    """From words, and from lists of them."""
+    flat = [
+        word
+        for given in words
+        for word in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
+    ]
+    return from_values(flat, "the words").columns[0]

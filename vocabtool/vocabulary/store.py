@@ -56,7 +56,9 @@ class Store:
             with suppress(OSError), self._lock():  # someone who may only read goes on
                 pass
 
-    def load(self, adjust: Callable[[Settings], Settings] = lambda settings: settings, *, create: bool = False) -> Contents:
+    def load(
+        self, adjust: Callable[[Settings], Settings] = lambda settings: settings, *, create: bool = False
+    ) -> Contents:
         with os_errors(self.path, "read it"):
             self.settle()
             is_new = create and (not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size))
@@ -120,7 +122,9 @@ class Store:
                     return report
                 except ChangedMeanwhile:
                     self._finish_or_discard()
-        raise VocabtoolError(f"{self.path}: another program keeps changing it. Run the command again when that is done.")
+        raise VocabtoolError(
+            f"{self.path}: another program keeps changing it. Run the command again when that is done."
+        )
 
     def _parts_to_write(self, contents: Contents, change: Change) -> list[str]:
         rows_change = len(change.positions) or len(change.replaces) or change.columns != contents.columns

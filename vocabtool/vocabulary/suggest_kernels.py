@@ -164,7 +164,9 @@ def find_nearest(
             entry = scratch[CANDIDATES + at] if at < candidates else low + at - candidates
             limit = costs[best + top - 1] if filled == top else NEVER
             start, end = borders[entry], borders[entry + 1]
-            cost = distance(query, first, size, codes, start, end, symbols, plain, single, merges, splits, limit, scratch)
+            cost = distance(
+                query, first, size, codes, start, end, symbols, plain, single, merges, splits, limit, scratch
+            )
             cost += (capitals[entry] != query_capitals[number]) * (case_cost if cost else 0)
             is_new = cost < limit
             for place in range(filled if is_new and at >= candidates else 0):

@@ -23,7 +23,13 @@ CONFUSIONS = {
     "^l": ["I"],
     "O": ["0"],
 }
-_PLACES = {"1": r"\pL1|1\pL", "0": r"\pL0|0\pL", "I": r"\p{Ll}I|\pLI\p{Ll}", "^l": "^l[b-df-hj-np-tv-z]", "O": r"\dO|O\d"}
+_PLACES = {
+    "1": r"\pL1|1\pL",
+    "0": r"\pL0|0\pL",
+    "I": r"\p{Ll}I|\pLI\p{Ll}",
+    "^l": "^l[b-df-hj-np-tv-z]",
+    "O": r"\dO|O\d",
+}
 ODD_ANYWAY = r"\pL\p{Ll}[01]\p{Ll}{2}|\p{Ll}{2}[01]\p{Ll}|^0\p{Ll}{3}|\dO\d"
 
 

@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError
 from vocabtool.files.formats import Format, true_format
 from vocabtool.vocabulary import sources
-from vocabtool.vocabulary.cells import Cells
 from vocabtool.vocabulary.cells_typed import FrameCells, TableCells
 from vocabtool.vocabulary.change import stacked
 from vocabtool.vocabulary.contents import Contents, role
@@ -46,7 +44,9 @@ def _from_input(vocabulary: Any) -> Terms:
         for source in sources.choose_sources(sources.read_input(given, empty, options), empty, options, []):
             columns = {role(name): index for name, index in source.others.items()} | {"word": source.word}
             parts.append({name: source.table.columns[index] for name, index in columns.items()})
-    names = [name for name in ("word", "shorten", "misreadings") if name == "word" or any(name in part for part in parts)]
+    names = [
+        name for name in ("word", "shorten", "misreadings") if name == "word" or any(name in part for part in parts)
+    ]
     return Contents("the vocabulary", TableCells(stacked(parts, names)), Settings()).terms()
 
 

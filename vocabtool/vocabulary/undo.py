@@ -33,7 +33,11 @@ class UndoReport(ChangeReport):
     def closing(self) -> str:
         if self.exact:
             return "The file is as it was before."
-        return "It was reverted cell by cell" + f", but for {counted(len(self.left), 'later edit')}" * bool(self.left) + "."
+        return (
+            "It was reverted cell by cell"
+            + f", but for {counted(len(self.left), 'later edit')}" * bool(self.left)
+            + "."
+        )
 
 
 def last_change(store: Store) -> Entry:
@@ -85,7 +89,10 @@ def _reverted(contents: Contents, done: Change, left: list[str]) -> Change:
     updated = np.flatnonzero(replaces >= 0)
     was = picked(old, replaces[updated])
     blocked = ~np.isin(contents.find(identities(was[word])), np.r_[-1, positions])
-    left += [f"{quoted(text)} is an entry again, so its correction stays." for text in arrays.pick(was[word], blocked).to_pylist()]
+    left += [
+        f"{quoted(text)} is an entry again, so its correction stays."
+        for text in arrays.pick(was[word], blocked).to_pylist()
+    ]
     stays, updated = np.r_[np.flatnonzero(edited), updated[blocked]], updated[~blocked]
     cells = _reverted_cells(picked(was, ~blocked), picked(new, updated), picked(now, updated), word, left)
     returning = _returning(contents, picked(old, done.removed()), positions, left)
@@ -107,5 +114,7 @@ def _returning(contents: Contents, removed: Rows, changed: I64, left: list[str])
     """The removed rows come back, unless another change has brought their word back."""
     words = removed[contents.word]
     is_back = ~np.isin(contents.find(contents.settings.identities(words)), np.r_[-1, changed])
-    left += [f"{quoted(text)} is an entry again, and stays as it is." for text in arrays.pick(words, is_back).to_pylist()]
+    left += [
+        f"{quoted(text)} is an entry again, and stays as it is." for text in arrays.pick(words, is_back).to_pylist()
+    ]
     return picked(removed, ~is_back)

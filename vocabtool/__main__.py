@@ -1,0 +1,3 @@
+from vocabtool.cli import main
+
+main()

@@ -1,0 +1,36 @@
+"""One self-contained HTML page. Users' text reaches it only as JSON, which the scripts set as text."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from vocabtool.files.output import output_file
+
+ASSETS = Path(__file__).with_name("assets")
+LONGEST_WORD = 60
+
+
+def write_page(path: Path, name: str, title: str, data: dict[str, Any]) -> None:
+    """`name` picks the body and the script in `assets`."""
+    style, body, shared, own = (
+        (ASSETS / file).read_text(encoding="utf-8") for file in ("page.css", f"{name}.html", "page.js", f"{name}.js")
+    )
+    script = f'"use strict";\n{shared}\n{own}'
+    policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
+    payload = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=lambda array: array.tolist())
+    payload = payload.replace("<", "\\u003c")
+    page = (
+        f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        f'<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{title}</title><style>{style}</style></head>\n<body><main><h1>{title}</h1>{body}</main>\n"
+        f'<script type="application/json" id="data">{payload}</script>\n<script>{script}</script></body></html>\n'
+    )
+    with output_file(path) as file:
+        file.write(page.encode(errors="replace"))
+
+
+def clipped(text: str, limit: int = LONGEST_WORD) -> str:
+    return text if len(text) <= limit else text[:limit] + "…"

@@ -1,0 +1,66 @@
+"""Summaries and progress bars, which go to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from vocabtool.base import progress
+from vocabtool.base.errors import VocabtoolError
+from vocabtool.base.reports import Report, printable
+
+
+def say(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def show(report: Report, as_json: bool, data: Iterable[str] = ()) -> None:
+    """`data` names the lines that are the command's result, and so go to standard output."""
+    if as_json:
+        print(json.dumps(report.to_dict(), indent=2))
+        return
+    data = list(data)
+    for line in report.lines():
+        print(printable(line), file=sys.stdout if line in data else sys.stderr, flush=True)
+
+
+def data_target(output: Path | None, as_json: bool) -> Path:
+    if output is not None and str(output) != "-":
+        return output
+    if as_json:
+        raise VocabtoolError("--json prints the summary on standard output, so the data needs a file. Add -o FILE.")
+    if sys.stdout.isatty():  # a bar would draw over the data
+        progress.display = None
+    return Path("-")
+
+
+@contextmanager
+def progress_bars() -> Iterator[None]:
+    @cache
+    def bars() -> Any:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        return Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
+
+    @contextmanager
+    def display(description: str, total: int | None) -> Iterator[progress.Advance]:
+        task = bars().add_task(description, total=total)
+        bars().start()
+        try:
+            yield lambda amount: bars().advance(task, amount)
+        finally:
+            bars().remove_task(task)
+            if not bars().tasks:
+                bars().stop()
+
+    progress.display = display if sys.stderr.isatty() else None
+    try:
+        yield
+    finally:
+        progress.display = None
+        if bars.cache_info().currsize:
+            bars().stop()
