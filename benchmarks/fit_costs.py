@@ -9,8 +9,9 @@ count over the count of the letters that it applies to.
 import math
 import sys
 from collections import Counter
-from os.path import commonprefix
 from pathlib import Path
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from vocabtool.vocabulary.misreading_costs import ADDED, CHANGED, LETTERS, LOST
 
@@ -34,8 +35,8 @@ def alignment(meant, seen, costs, unlisted):
 
 def differing_parts(meant, seen):
     """Without the common start and end, but for one letter of each."""
-    start = max(len(commonprefix([meant, seen])) - 1, 0)
-    end = max(len(commonprefix([meant[start:][::-1], seen[start:][::-1]])) - 1, 0)
+    start = max(Prefix.similarity(meant, seen) - 1, 0)
+    end = max(Postfix.similarity(meant[start:], seen[start:]) - 1, 0)
     return meant[start : len(meant) - end], seen[start : len(seen) - end]
 
 

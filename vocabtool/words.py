@@ -78,7 +78,8 @@ def stemmer(language: str) -> Callable[[Strings], Strings]:
     return lambda words: strings(stem_words(words.to_pylist()))
 
 
-_no_rows, _no_words = partial(np.empty, 0, np.int64), partial(strings, [])
+def _no_rows() -> I64:
+    return np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
@@ -89,11 +90,11 @@ class Terms:
     keys: Strings  # in a case-sensitive vocabulary, the cleaned words
     keep: I64 = field(default_factory=_no_rows)
     drop: I64 = field(default_factory=_no_rows)
-    misreadings: Strings = field(default_factory=_no_words)  # as keys
+    misreadings: Strings = field(default_factory=partial(strings, []))  # as keys
     misread: I64 = field(default_factory=_no_rows)  # the entry that each misreading stands for
     case_sensitive: bool = False
     language: str | None = None
-    rejected: Strings = field(default_factory=_no_words)  # as keys
+    rejected: Strings = field(default_factory=partial(strings, []))  # as keys
 
     @classmethod
     def of(cls, words: Strings) -> "Terms":

@@ -125,7 +125,7 @@ def cluster(
             elbow if elbow and fits[elbow].silhouettes.mean() >= NEARLY_BEST * fits[best].silhouettes.mean() else best
         )
         projection = PCA(min(2, *points.shape), random_state=seed).fit(points)
-        accuracy = labels and labels.accuracies(points, chosen, partial(_kmeans, seed=seed), seed)
+        accuracy = labels.accuracies(points, chosen, partial(_kmeans, seed=seed), seed) if labels else None
     assigned = {"sample": samples.names, "cluster": fits[chosen].clusters + 1} | (
         {"label": samples.labels} if labels else {}
     )

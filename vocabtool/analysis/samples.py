@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,7 @@ def read_samples(data: Any, label: Any, targets: Sequence[PathLike | None], opti
             raise VocabtoolError(
                 f"There are {len(samples.names):,} samples and {len(labels):,} labels. Give one for each."
             )
-    return Samples(**vars(samples) | {"labels": None if labels is None else cleaned(labels)})
+    return replace(samples, labels=None if labels is None else cleaned(labels))
 
 
 def _number_table(data: Any, options: dict[str, Any]) -> Table | None:

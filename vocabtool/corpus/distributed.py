@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 from uuid import uuid4
 
@@ -133,9 +134,7 @@ class DaskFiles(_Parts, FileTexts):
         for source in sources:
             if source.rows:
                 source.rows.path = source.path
-        self.parts = [
-            _node(Corpus([], corpus.reading, sources[start:end])) for start, end in zip(cuts, cuts[1:], strict=False)
-        ]
+        self.parts = [_node(Corpus([], corpus.reading, sources[start:end])) for start, end in pairwise(cuts)]
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
         statistics = super().count(lookup)

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import reduce
+from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -60,8 +62,9 @@ class Tfidf:
         self._set(None, None)
 
     def _set(self, statistics: Statistics | None, corpus: Texts | None) -> Self:
-        self._model = statistics and Model(self.options, self.lookup, statistics)
-        self._corpus, self._sums = corpus, None
+        self._model = Model(self.options, self.lookup, statistics) if statistics else None
+        self._corpus = corpus
+        self._sums: F64 | None = None
         return self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -195,7 +198,7 @@ class Tfidf:
 
     def _score_sums(self) -> F64 | None:
         if self._sums is None and self._corpus is not None:
-            self._sums = sum(self._corpus.survey(self.model)(score_sums))
+            self._sums = reduce(add, self._corpus.survey(self.model)(score_sums))
         return self._sums
 
     def save(self, path: PathLike) -> None:
@@ -212,7 +215,7 @@ class Tfidf:
             if given.get("formula", stored.options["formula"]) != stored.options["formula"]
             else {}
         )
-        chosen = stored.options | parts | {"vocabulary": stored.vocabulary} | given
+        chosen: dict[str, Any] = stored.options | parts | {"vocabulary": stored.vocabulary} | given
         for part in [name for name in ("tf", "idf") if chosen[name] == saved.OWN_FUNCTION]:
             raise VocabtoolError(
                 f"{path}: it was fitted with a {part} function, which is not saved. Give {part} again."

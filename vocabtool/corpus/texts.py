@@ -107,7 +107,7 @@ class PythonTexts(Texts):
             way_out = advice.get(type(values).__name__, "Give a Series, a list or a generator")
             raise VocabtoolError(f"Texts cannot come from a {type(values).__name__}. {way_out}.")
         self.values: Any = values
-        self.index, self._name = (values.index, values.name) if hasattr(values, "iloc") else (None, None)  # type: ignore[attr-defined]
+        self.index = getattr(values, "index", None) if hasattr(values, "iloc") else None
         self._kinds: set[bool] = set()
 
     def blocks(self) -> Iterator[pa.Array]:
@@ -154,7 +154,7 @@ class PythonTexts(Texts):
         if self.index is None:
             return super().shaped(blocks)
         column = pa.chunked_array(list(blocks), pa.large_list(arrays.TEXT) if self.are_lists else arrays.TEXT)
-        return as_series(column).set_axis(self.index).rename(self._name)
+        return as_series(column).set_axis(self.index).rename(self.values.name)
 
 
 def _cut(columns: Iterable[arrays.Strings]) -> Iterator[arrays.Strings]:
@@ -169,9 +169,7 @@ def _cut(columns: Iterable[arrays.Strings]) -> Iterator[arrays.Strings]:
 
 def are_paths(given: Any, names_count: bool) -> bool:
     """With `names_count`, a str is a file's name; in a list, only if every one of them exists."""
-    if isinstance(given, list | tuple) and given:
-        return all(
-            isinstance(one, os.PathLike) or (names_count and isinstance(one, str) and os.path.exists(one))
-            for one in given
-        )  # noqa: PTH110 (never raises)
-    return isinstance(given, os.PathLike) or (names_count and isinstance(given, str))
+    if not isinstance(given, list | tuple) or not given:
+        return isinstance(given, os.PathLike) or (names_count and isinstance(given, str))
+    exists = os.path.exists  # unlike Path's, it takes any text
+    return all(isinstance(one, os.PathLike) or (names_count and isinstance(one, str) and exists(one)) for one in given)

@@ -5,6 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Self
@@ -245,11 +246,10 @@ class Corpus:
     def _copy(self, pipe: Path) -> Path:
         copy = Path(tempfile.mkdtemp(prefix="vocabtool-")) / ("input" if pipe == STANDARD_STREAM else pipe.name)
         self._copies[str(copy)] = "standard input" if pipe == STANDARD_STREAM else str(pipe)
-        with os_errors(pipe, "read it"), copy.open("wb") as file:
-            with open(
-                sys.stdin.fileno() if pipe == STANDARD_STREAM else pipe, "rb", closefd=pipe != STANDARD_STREAM
-            ) as source:
-                shutil.copyfileobj(source, file)
+        with os_errors(pipe, "read it"), copy.open("wb") as file, ExitStack() as stack:
+            shutil.copyfileobj(
+                sys.stdin.buffer if pipe == STANDARD_STREAM else stack.enter_context(pipe.open("rb")), file
+            )
         return copy
 
 

@@ -1,6 +1,6 @@
 """Whole tables of text, from any format that an editor may bring."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -91,7 +91,7 @@ def from_typed(table: pa.Table, file: str) -> Table:
     return Table(file, "", names, columns, kinds, np.arange(table.num_rows) + 1, counts_blanks=True)
 
 
-def from_values(values: list[object], file: str) -> Table:
+def from_values(values: Sequence[object], file: str) -> Table:
     try:
         cells, kinds = as_text(values)
     except UnicodeEncodeError as error:

@@ -41,7 +41,7 @@ class Options:
     def __post_init__(self) -> None:
         require_choice("--formula", self.formula, FORMULAS)
         require_choice("--unknown", self.unknown, ["drop", "keep", "score"])
-        for name, choices in {"tokenizer": TOKENIZERS, "tf": TF, "idf": IDF, "norm": NORMS}.items():
+        for name, choices in [("tokenizer", [*TOKENIZERS]), ("tf", [*TF]), ("idf", [*IDF]), ("norm", [*NORMS])]:
             if not (name in ("tf", "idf") and callable(self.chosen(name))):
                 require_choice(f"--{name}", self.chosen(name), choices)
         require_whole("--min-length", self.min_length, 0)

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import partial, reduce
+from operator import add
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -47,7 +48,7 @@ def shortened(scores: Scores, selection: Selection, outcome: Outcome, as_lists: 
         stays[0], passes = 1, stays[-PROTECTED:]
         texts = len(bags.offsets) - 1
         if selection.top is None:
-            passes[:] = bags.scores > selection.threshold
+            passes[:] = bags.scores > float(selection.threshold or 0)
         else:
             top = min(selection.top, len(bags.terms) + 1)
             mark_top(bags.offsets, texts, bags.scores, top, np.empty(top), passes)
@@ -90,7 +91,7 @@ def threshold_for(share: Fraction, survey: Survey) -> float:
 
     One pass counts tokens by the leading bits of their scores. A second looks at the one bin that holds the answer.
     """
-    bins, tokens, protected = (sum(column) for column in zip(*survey(_histogram), strict=True))
+    bins, tokens, protected = reduce(lambda total, part: [*map(add, total, part)], survey(_histogram))
     room = max(math.floor(share * tokens) - protected, 0)
     filled = np.flatnonzero(bins)[::-1]
     if not len(filled):
@@ -110,7 +111,7 @@ def _bins(values: F64) -> I64:
 
 
 def _histogram(scores: Scores) -> tuple[F64, int, int]:
-    def count(bags: Bags) -> tuple[int, F64]:
+    def count(bags: Bags) -> tuple[int, Any]:
         values, counts = contested(scores, bags)
         bins = _bins(values)
         first = int(bins.min(initial=1 << BIN_BITS))
@@ -133,7 +134,7 @@ def _scores_in_bin(wanted: int, scores: Scores) -> list[tuple[F64, F64]]:
 
 def _totals(values: F64, counts: Any) -> tuple[F64, F64]:
     distinct, inverse = np.unique(values, return_inverse=True)
-    return distinct, np.bincount(inverse, counts)
+    return distinct, np.bincount(inverse, counts).astype(float)
 
 
 @kernel

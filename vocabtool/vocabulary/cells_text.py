@@ -124,7 +124,7 @@ class TextCells(Cells):
                 fresh = arrays.pick(arrays.concat([_gathered(old_lines, order[is_old]), fresh]), places)
             return arrays.buffers(fresh)[0].data
 
-        chunks = chain([top], threaded(lines, range(0, len(layout.order), WRITE_ROWS)))
+        chunks: Iterator[bytes | memoryview] = chain([top], threaded(lines, range(0, len(layout.order), WRITE_ROWS)))
         return chunks if as_utf8 else self.text.encode(chunks)
 
     def _lines(self, records: Records, rows: I64, widened_to: int | None) -> Strings:

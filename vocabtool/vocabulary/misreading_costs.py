@@ -34,7 +34,7 @@ def folded() -> I32:
 
 
 @cache
-def costs() -> tuple[I32, ...]:
+def costs() -> tuple[I32, I32, I32, I32, I32]:
     """The tables that `suggest_kernels.distance` takes."""
     symbols = np.zeros(FOLDED, np.int32)
     symbols[[*map(ord, LETTERS)]] = np.arange(len(LETTERS)) + 1

@@ -35,7 +35,9 @@ class Importing:
         """From keyword arguments, in which None stands for the default."""
         given = {name: value for name, value in given.items() if value is not None}
         given |= {name: str(given[name]) for name in given.keys() & {"column", "sheet"}}
-        options = cls(**given | ({"ignore": [given["ignore"]]} if isinstance(given.get("ignore"), str) else {}))
+        if isinstance(given.get("ignore"), str):
+            given["ignore"] = [given["ignore"]]
+        options = cls(**given)
         require_choice("--on-conflict", options.on_conflict, ["hold", "replace"])
         return options
 
@@ -126,7 +128,7 @@ def choose_sources(tables: list[Table], contents: Contents, options: Importing, 
 
 
 def _source(table: Table, contents: Contents, options: Importing) -> Source:
-    names = {}
+    names: dict[str, int] = {}
     for name, index in table.names().items():
         if headers.named(name, options.ignore) is None:
             old = headers.named(name, options.rename)

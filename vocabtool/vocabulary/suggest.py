@@ -76,39 +76,28 @@ class Index:
         at = np.flatnonzero(misread >= 0)
         words = arrays.replace(words, at, cleaned(arrays.pick(self.terms.words, self.terms.misread[misread[at]])))
         found, cost = np.full((len(words), top), -1, np.int32), np.zeros((len(words), top), np.int32)
-        index = (
-            self._codes,
-            self._borders,
-            self._capitals,
-            self._first_of_length,
-            self._offsets,
-            self._postings,
-            self._mask,
-        )
-        tables, candidates = costs(), max(CANDIDATES, 2 * top)
+        candidates = max(CANDIDATES, 2 * top)
+        entries = (self._codes, self._borders, self._capitals, self._first_of_length)
+        index = (self._offsets, self._postings, self._mask, folded())
+        rules = (*costs(), CASE_COST, POSTINGS, candidates, top)
 
         def search(start: int) -> int:
-            part = words[start : start + BATCH]
-            room = POSTINGS + len(self.rows) + 1
-            scratch = (
-                np.zeros(len(self.rows) + 1, np.uint8),
-                np.empty(room, np.int32),
-                np.empty(kernels.SCRATCH + candidates, np.int32),
-            )
+            part, room = words[start : start + BATCH], len(self.rows) + 1
             query = (*_code_points(keys(part)), _capitals(part), len(part))
-            kernels.find_nearest(
+            counts, touched = np.zeros(room, np.uint8), np.empty(room, np.int32)
+            scratch = np.empty(kernels.SCRATCH + candidates, np.int32)
+            arguments: list[Any] = [
                 *query,
+                *entries,
                 *index,
-                folded(),
-                *tables,
-                CASE_COST,
-                POSTINGS,
-                candidates,
-                top,
-                *scratch,
+                *rules,
+                counts,
+                touched,
+                scratch,
                 found[start:],
                 cost[start:],
-            )
+            ]
+            kernels.find_nearest(*arguments)
             return len(part)
 
         for _ in progress.tracked(threaded(search, range(0, len(words), BATCH)), "Searching", len(words), int):

@@ -1,0 +1,72 @@
+import shlex
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import SAMPLES, read, write
+
+import vocabtool as vt
+
+FLAGGED = pd.DataFrame({"word": list("abcde"), "shorten": ["keep", "drop", "", "", ""]})
+OPTIONS = [
+    {},
+    {"idf": "df-plus-one"},
+    {"norm": "l2"},
+    {"vocabulary": FLAGGED},
+    {"vocabulary": FLAGGED, "unknown": "keep"},
+]
+
+
+@given(st.lists(st.lists(st.sampled_from("abcdefg"), max_size=9).map(" ".join), max_size=8), st.sampled_from(OPTIONS))
+def test_each_row_is_what_shorten_does(texts, options):
+    model = vt.Tfidf(**options).fit(texts)
+    for row in vt.thresholds(texts, **options).thresholds:
+        short = model.shorten(threshold=row["threshold"])
+        kept = " ".join(short).split()
+        assert (row["tokens_kept"], row["terms_kept"], row["empty_texts"]) == (
+            len(kept),
+            len(set(kept)),
+            short.count(""),
+        )
+
+
+def test_the_page_shows_what_its_command_does(cli, open_page):
+    write("my texts.txt", "\n".join(read(SAMPLES / "texts.txt").splitlines()[:20]))
+    cli("thresholds", Path("my texts.txt"), "--html page.html --min-length 2 --vocab", SAMPLES / "words.csv")
+    page, shown = open_page("page.html"), set()
+    for key in ["Home", "ArrowRight", "ArrowRight", "PageUp", "End", "ArrowLeft", "ArrowLeft"]:
+        page.keyboard.press(key)
+        report = cli(*map(Path, shlex.split(page.inner_text("#command"))[1:]), "--json").json
+        kept = page.eval_on_selector_all(
+            ".sample p",
+            "ps => ps.map(p => [...p.querySelectorAll(':not(.dropped)')].map(s => s.textContent).join(' '))",
+        )
+        assert kept == read("my texts-short.txt").splitlines()
+        assert page.inner_text("#token-count") == f"({report['tokens_out']} of {report['tokens_in']})"
+        assert page.inner_text("#empty") == str(report["empty_texts"])
+        terms = set(" ".join(kept).lower().split())
+        assert page.inner_text("#terms") == str(len(terms))
+        assert set(page.locator("#staying bdi").all_inner_texts()) <= terms
+        assert not set(page.locator("#gone bdi").all_inner_texts()) & terms
+        shown.add(report["tokens_out"])
+    assert len(shown) >= 5
+
+
+def test_text_stays_text_in_dark_mode_and_from_right_to_left(open_page):
+    markup = "</script><img src=x onerror=alert(1)>"
+    vt.thresholds([markup, "שלום עולם"], vocabulary=[markup, "שלום"], html="page.html")
+    page = open_page("page.html", color_scheme="dark")
+    assert page.locator(".sample p").all_inner_texts() == [markup, "שלום עולם"]
+    assert page.eval_on_selector_all(".sample p", "ps => ps.map(p => getComputedStyle(p).direction)") == ["ltr", "rtl"]
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(17, 21, 26)"
+
+
+@pytest.mark.parametrize(
+    "texts", [[], [""], ["one"], [" ".join(f"{'語' * 500}{n % (m + 1)}" for n in range(200)) for m in range(40)]]
+)
+def test_any_corpus_gives_a_small_working_page(open_page, texts):
+    vt.thresholds(texts, html="page.html")
+    assert Path("page.html").stat().st_size < 3_000_000
+    assert "threshold=" in open_page("page.html").inner_text("#command")

@@ -1,0 +1,163 @@
+"""Corpora in every shape, in and out."""
+
+import gzip
+import json
+import subprocess
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+from support import SAMPLES, VOCABTOOL, read, rows, workbook, write
+
+TEXTS = ["Öl öl, Wärme", "", "Öl Größe"]
+SHORT = ["Öl öl Wärme", "", "Größe"]
+LINES = "\n".join(TEXTS) + "\n"
+SHORTEN = "shorten --threshold 0.8"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        LINES.encode(),
+        LINES.encode()[:-1],
+        LINES.replace("\n", "\r\n").encode("utf-8-sig"),
+        LINES.replace("\n", "\r").encode(),
+        LINES.encode("cp1252"),
+        LINES.encode("utf-16"),
+        LINES.replace(" ", "\u2028\x0b\x0c\x85\x1c\r").encode(),
+        gzip.compress(LINES.encode()),
+    ],
+)
+def test_a_line_for_each_line(cli, content):
+    result = cli(SHORTEN, write("in.txt", content))
+    assert result.out.split("\n") == [*SHORT, ""]
+    assert result.err.startswith("3 texts, one per line in in.txt")
+
+
+def test_pipes():
+    done = subprocess.run([*VOCABTOOL, *SHORTEN.split(), "-"], input=LINES.encode(), capture_output=True)
+    assert done.stdout.decode().splitlines() == SHORT
+    write("long.txt", "a b\n" * 500_000)
+    with subprocess.Popen([*VOCABTOOL, "score", "long.txt"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_folder_gives_a_folder(cli, refused):
+    names = ["a.txt", "b.txt", "sub/a.txt"]
+    for name, text in zip(names, TEXTS, strict=True):
+        write(f"in/{name}", text.replace(" ", "\n"))
+    write("in/scan.png", b"\x89PNG")
+    assert "skipped 1 other file" in cli(SHORTEN, "in -o out").err
+    assert [read(f"out/{name}") for name in names] == [f"{text}\n" for text in SHORT]
+    assert cli("score in").out.splitlines()[-1].startswith("sub/a.txt,größe,1,")
+    assert "input folder" in refused(SHORTEN, "in -o in/out")
+    assert "overwritten" in refused(SHORTEN, "in/a.txt in/b.txt -o in")
+
+
+def test_split(cli):
+    write("in.txt", "a a\nb\n \n\nb c\n")
+    assert cli("shorten in.txt --top 1 --split paragraph").out == "a a\n\nc\n\n"
+    assert cli("shorten in.txt --top 1 --split file").out == "a a\n"
+
+
+@pytest.mark.parametrize("ending", ["csv", "tsv", "csv.gz", "parquet", "jsonl", "xlsx"])
+def test_a_table_keeps_its_other_columns(cli, ending):
+    frame, separator = (
+        pd.DataFrame({"id": ["007", "null", "x"], "Body": TEXTS, "n": [1, 2, 3]}),
+        "\t" if ending == "tsv" else ",",
+    )
+    as_text = {"dtype": {"id": str}, "na_filter": False}
+    save, load = {
+        "parquet": (frame.to_parquet, pd.read_parquet),
+        "jsonl": (
+            lambda name: frame.to_json(name, orient="records", lines=True),
+            lambda name: pd.DataFrame(map(json.loads, read(name).splitlines())),
+        ),
+        "xlsx": (lambda name: frame.to_excel(name, index=False), lambda name: pd.read_excel(name, **as_text)),
+    }.get(
+        ending,
+        (
+            lambda name: frame.to_csv(name, sep=separator, index=False),
+            lambda name: pd.read_csv(name, sep=separator, **as_text),
+        ),
+    )
+    save(f"in.{ending}")
+    cli(SHORTEN, f"in.{ending} --column body -o out.{ending}")
+    assert load(f"out.{ending}").to_dict("list") == frame.assign(Body=SHORT).to_dict("list")
+
+
+def test_a_table_as_people_save_it(cli):
+    write(
+        "in.csv", "Meldungen\r\n\r\nNr;TEXT\r\n" + "".join(f"{n};{text}\r\n" for n, text in enumerate(TEXTS)), "cp1252"
+    )
+    assert cli(SHORTEN, "in.csv").out == "Nr;TEXT\n0;Öl öl Wärme\n1;\n2;Größe\n"
+
+
+def test_a_single_column_keeps_its_empty_texts(cli):
+    pd.DataFrame({"text": TEXTS}).to_csv("in.csv", index=False)
+    cli(SHORTEN, "in.csv -o out.csv")
+    assert [row["text"] for row in rows("out.csv")] == SHORT
+
+
+def test_no_texts_and_huge_tokens(cli):
+    assert cli("shorten --keep 30%", write("in.txt", "")).out == ""
+    assert cli("score in.txt").out == "text,term,count,score\n"
+    token = "ä" * 600_000
+    assert cli("shorten --top 1", write("in.txt", f"{token} b {token}\n")).out == f"{token} {token}\n"
+
+
+def test_score_tables(cli):
+    write("in.txt", "=a b b\nb\n")
+    assert cli("score in.txt --tf count --idf gensim").out == "text,term,count,score\n1,a,1,1\n1,b,2,0\n2,b,1,0\n"
+    assert cli("score in.txt --per term").out.startswith("term,number,count,df,idf,mean_all,mean_containing\nb,1,3,2,")
+    cli("score in.txt --per token -o out.parquet")
+    assert pd.read_parquet("out.parquet")["number"].tolist() == [2, 1, 1, 1]
+    cli("score in.txt -o out.xlsx")
+    assert next(openpyxl.load_workbook("out.xlsx").active.iter_rows(2, values_only=True))[:3] == (1, "a", 1)
+
+
+def test_the_summary(cli):
+    command = ["shorten", SAMPLES / "texts.txt", "--vocab", SAMPLES / "words.csv"]
+    report = cli(*command, "--keep 30% -o a.txt --json").json
+    assert report["tokens_out"] == len(read("a.txt").split()) <= 0.3 * report["tokens_in"]
+    assert report["unknown_words"][0] == {"word": "impeller", "count": 2}
+    printed = cli(*command, "--keep 30%").err.partition("--threshold ")[2].partition(";")[0]
+    assert cli(*command, "--threshold", printed).out == read("a.txt")
+    assert "The scores run from" in cli("shorten --threshold 99", SAMPLES / "texts.txt").err
+    assert "1 entry of the vocabulary cannot match" in cli(*command, "--formula sklearn --top 1").err
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("shorten in.txt", "--keep 30%"),
+        ("shorten in.txt --top 1 --threshold 2", "Choose one"),
+        ("shorten in.txt --threshold nan", "Give a number"),
+        ("shorten in.txt --top 1 --json", "-o FILE"),
+        ("shorten in.txt --top 1 -o in.txt", "overwritten"),
+        ("shorten in.txt --top 1 --vocab in.csv -o in.csv", "overwritten"),
+        ("shorten in.txt --top 1 -o nowhere/out.txt", "no folder"),
+        ("shorten absent.txt --top 1 -o out.txt", "no such file"),
+        ("shorten in.txt --top 1 --vocab absent.csv", "no such file"),
+        ("shorten in.csv --top 1 -o out.csv", '"a", "b"'),
+        ("shorten in.csv --top 1 --column c", '"a", "b"'),
+        ("shorten bad.txt --top 1 -o out.txt", "line 3"),
+        ("score in.jsonl", "line 2"),
+        ("score in.xlsx", "--sheet"),
+        ("score in.txt --formula tfidf", "sklearn"),
+        ("score in.txt --min-df x", "share"),
+        ("score in.txt --encoding klingon", "unknown"),
+        ("scan in.txt", "--vocab"),
+    ],
+)
+def test_bad_input(refused, command, cause):
+    write("in.txt", LINES)
+    write("in.csv", "a,b\n1,2\n")
+    write("bad.txt", "Größe Wärme\nÖl für\n".encode() + b"\xe4\n")
+    write("in.jsonl", '{"text": "a"}\n{"text\n')
+    workbook("in.xlsx", a=[["text"], ["x"]], b=[["text"], ["y"]])
+    assert cause in refused(command)
+    assert not list(Path().glob(".*"))

@@ -1,0 +1,94 @@
+import os
+import random
+import signal
+from pathlib import Path
+
+import dask.dataframe as dd
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster, SchedulerPlugin
+from support import read, write
+
+import vocabtool as vt
+
+rng = random.Random(2)
+TEXTS = [" ".join(f"w{int(rng.paretovariate(0.6))}" for _ in range(rng.randrange(80))) for _ in range(120)]
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.fixture(autouse=True)
+def corpus():
+    for number in range(12):
+        write(f"in/{number:02}.txt", "\n".join(TEXTS[10 * number : 10 * number + 10]))
+    write("words.txt", "w1 w2\nw1\nw3\n")
+
+
+def folder(name):
+    return {path.name: read(path) for path in Path(name).iterdir()}
+
+
+@pytest.mark.parametrize(
+    "options", ["--keep 30% --split line --vocab words.txt --unknown score", "--top 3 --average all --norm l2"]
+)
+def test_shorten_equals_one_process(cli, client, options):
+    alone = cli("shorten in -o alone --json", options).json
+    assert cli("shorten in -o spread --json", options, "--scheduler", client.scheduler.address).json == alone
+    assert folder("spread") == folder("alone")
+
+
+def test_fit_equals_one_process(cli, client):
+    cli("fit in -o alone")
+    cli("fit in -o spread --scheduler", client.scheduler.address)
+    assert Path("spread").read_bytes() == Path("alone").read_bytes()
+
+
+class Killer(SchedulerPlugin):
+    """Kills the worker that is given the third shortening task."""
+
+    def __init__(self, processes):
+        self.processes, self.seen = processes, 0
+
+    def start(self, scheduler):
+        self.scheduler = scheduler
+
+    def transition(self, key, start, finish, *args, **kwargs):
+        if finish == "processing" and "shorten" in str(key):
+            self.seen += 1
+            if self.seen == 3:
+                os.kill(self.processes[self.scheduler.tasks[key].processing_on.address], getattr(signal, "SIGKILL", 15))
+
+
+def test_a_worker_is_killed_midway(client):
+    before = client.run(os.getpid)
+    client.register_plugin(Killer(before), name="killer")
+    for name, scheduler in [("alone", None), ("spread", client)]:
+        vt.shorten("in", name, keep=0.3, split="line", scheduler=scheduler)
+    client.unregister_scheduler_plugin("killer")
+    client.wait_for_workers(2)
+    assert client.run(os.getpid) != before
+    assert folder("spread") == folder("alone")
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_a_dask_series(client, on_cluster):
+    import dask
+
+    series = pd.Series([*TEXTS, None], name="txt")
+    spread = dd.from_pandas(series, npartitions=5)
+    with dask.config.set(scheduler=client if on_cluster else "threads"):
+        model, alone = vt.Tfidf().fit(spread), vt.Tfidf().fit(series)
+        assert model.terms.equals(alone.terms)
+        assert model.shorten(spread, keep="30%").compute().to_dict() == alone.shorten(keep="30%").to_dict()
+
+
+def test_a_bad_file_gives_its_message(refused, client):
+    write("in/bad.txt", "Größe Wärme Öl\n".encode() + b"\xe4")
+    assert "bad.txt, line 2" in refused("fit in -o stats --scheduler", client.scheduler.address)

@@ -1,0 +1,134 @@
+import pickle
+from pathlib import Path
+
+import joblib
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import clone
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from support import SAMPLES, read, write
+
+import vocabtool as vt
+
+TEXTS = ["Oak oak elm", None, "oak yew"]
+SHORT = ["Oak oak elm", "", "yew"]
+
+
+@pytest.mark.parametrize(
+    "form", [list, tuple, iter, np.array, pa.array, lambda texts: pd.Series(texts, dtype="category")]
+)
+def test_any_iterable(form):
+    assert list(vt.Tfidf().fit(form(TEXTS)).shorten(form(TEXTS), threshold=0.8)) == SHORT
+
+
+@pytest.mark.parametrize("dtype", ["str", object, "string"])
+def test_a_series_keeps_its_index(dtype):
+    series = pd.Series(TEXTS, index=["x", "y", "x"], name="txt", dtype=dtype)
+    model = vt.Tfidf().fit(series)
+    pd.testing.assert_series_equal(model.shorten(series, threshold=0.8), pd.Series(SHORT, series.index, name="txt"))
+    assert list(model.score(series)["text"]) == ["x"] * 4
+
+
+def test_tokenised_texts_stay_lists():
+    texts = [None, ["New York", "new york", "a.b"], [], ["a.b", ""]]
+    assert vt.Tfidf().fit(texts).shorten(texts, threshold=1) == [[], ["New York", "new york"], [], []]
+
+
+def test_a_path_is_a_corpus():
+    assert vt.Tfidf().fit(write("a.txt", "Oak oak elm\n\noak yew")).shorten(threshold=0.8, lowercase=True) == [
+        "oak oak elm",
+        "",
+        "yew",
+    ]
+
+
+def test_per_token():
+    found = vt.Tfidf(["oak"]).fit(TEXTS).score(per="token")
+    assert found[["text", "position", "token"]].to_numpy().tolist()[:3] == [[0, 1, "Oak"], [0, 2, "oak"], [0, 3, "elm"]]
+    assert found["number"].fillna(0).tolist() == [1, 1, 0, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: vt.Tfidf().shorten(TEXTS, top=1), "not fitted"),
+        (lambda: vt.Tfidf().fit("one text"), "in a list"),
+        (lambda: vt.Tfidf().fit(pd.DataFrame({"a": TEXTS})), "one column"),
+        (lambda: vt.Tfidf().fit([b"bytes"]), "bytes"),
+        (lambda: vt.Tfidf().fit(["a", ["b"]]), "one kind"),
+        (lambda: vt.Tfidf().fit(["\ud800"]), "surrogate"),
+        (lambda: vt.Tfidf().fit(TEXTS).shorten(), "--keep 30%"),
+        (lambda: vt.Tfidf().fit(TEXTS).shorten(keep=30), "30% or 0.3"),
+        (lambda: vt.Tfidf(stem=True), "language"),
+        (lambda: vt.Tfidf(tf=lambda c: c / 0).fit(TEXTS).transform(), "finite"),
+        (lambda: vt.thresholds(TEXTS, min_dv=2), "min_df"),
+    ],
+)
+def test_bad_calls(call, cause):
+    with pytest.raises(vt.VocabtoolError, match=cause):
+        call()
+
+
+@given(st.lists(st.lists(st.text("abc -", max_size=12), max_size=4), min_size=1, max_size=3))
+def test_parts_merge_into_exactly_the_whole(parts):
+    whole, stepwise, merged = (vt.Tfidf(["a-b", "c"], min_df=2) for _ in range(3))
+    whole.fit([text for part in parts for text in part])
+    for part in parts:
+        stepwise.partial_fit(part)
+        merged.partial_fit(vt.Tfidf(["a-b", "c"]).fit(part))
+    for name, model in enumerate([whole, stepwise, merged]):
+        model.save(str(name))
+    assert Path("0").read_bytes() == Path("1").read_bytes() == Path("2").read_bytes()
+
+
+def test_saved_statistics(cli, refused):
+    write("a.txt", "oak oak elm\noak O-Ring\n")
+    write("b.txt", "elm oak O-Ring pine\n")
+    cli("fit a.txt -o stats --min-df 2 --unknown score --vocab", write("words.txt", "O-Ring\n"))
+    assert cli("shorten b.txt --stats stats --threshold 0").out == "oak\n"
+    assert cli("shorten b.txt --stats stats --threshold 0.6 --min-df 1").out == "elm O-Ring\n"
+    assert "tokenizer words, not sklearn" in refused("score b.txt --stats stats --formula sklearn")
+    assert "stemming off" in refused("score b.txt --stats stats --stem --language en")
+    assert "other phrases" in refused("score b.txt --stats stats --vocab", write("other.txt", "oak\n"))
+    assert "corpus itself" in refused("shorten b.txt --stats stats --top 1 --average all")
+    assert "not a statistics file" in refused("score b.txt --stats", write("cut", Path("stats").read_bytes()[:-30]))
+    cli("fit b.txt --stats stats -o both")
+    assert vt.Tfidf.load("both").terms["df"].tolist() == [3, 2, 2]
+
+
+def test_an_own_function_must_be_given_again():
+    model = vt.Tfidf(tf=np.sqrt).fit(TEXTS)
+    model.save("stats")
+    with pytest.raises(vt.VocabtoolError, match="Give tf again"):
+        vt.Tfidf.load("stats")
+    for other in (vt.Tfidf.load("stats", tf=np.sqrt), pickle.loads(pickle.dumps(model))):
+        assert other.score(TEXTS).equals(model.score())
+
+
+@pytest.mark.parametrize("options", [{}, {"norm": None}, {"min_df": 2, "max_df": 0.5}])
+def test_the_vectorizer_gives_scikit_learns_matrix(options):
+    texts = read(SAMPLES / "texts.txt").splitlines()
+    ours, theirs = vt.TfidfVectorizer(**options), TfidfVectorizer(**options)
+    assert ours.fit_transform(texts[:20]).toarray() == pytest.approx(theirs.fit_transform(texts[:20]).toarray())
+    assert ours.transform(texts[20:]).toarray() == pytest.approx(theirs.transform(texts[20:]).toarray())
+    assert list(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
+    assert (ours.vocabulary_, ours.idf_) == (theirs.vocabulary_, pytest.approx(theirs.idf_))
+
+
+def test_the_vectorizer_in_a_search_and_on_disk():
+    texts, labels = ["pump leaks", "motor hums"] * 6, [0, 1] * 6
+    pipeline = clone(
+        make_pipeline(vt.TfidfVectorizer(vocabulary=vt.Vocabulary(SAMPLES / "words.csv")), LogisticRegression())
+    )
+    search = GridSearchCV(
+        pipeline, {"tfidfvectorizer__formula": ["sklearn", "bm25"]}, cv=2, n_jobs=2, error_score="raise"
+    )
+    joblib.dump(search.fit(texts, labels), "model")
+    assert list(joblib.load("model", mmap_mode="r").predict(["the motor", "a pump"])) == [1, 0]

@@ -1,0 +1,71 @@
+"""The editor's loop."""
+
+import pytest
+from support import column, counts, edit_sheet, entries, libreoffice, read, rows, write
+
+import vocabtool as vt
+
+TEXTS = [
+    "Der Motor treibt die Antriebswelle, die ANTRIEBSWELLE das Rad.",
+    "Die Antriebswelle und der Motor: 1200 Wellen.",
+    "Der rnotor und das Xqzt\x02 =Getriebe.",
+]
+
+
+@pytest.fixture(autouse=True)
+def corpus(vocabulary):
+    vocabulary.extend(["der", "die", "das", "und", "treibt", "Motor", "Antrieb", "Welle", "Rad"])
+    write("in.txt", "\n".join(TEXTS))
+
+
+def test_the_rows(vocabulary):
+    report = vt.scan(iter(TEXTS), vocabulary)
+    sheet = report.to_pandas().rename(columns=lambda name: name.removeprefix("vocabtool ")).set_index("word")
+    assert sheet["hint"].to_dict() == {
+        "Antriebswelle": "compound: Antrieb + s + Welle", "Wellen": "inflection of Welle",
+        "rnotor": "likely misreading of Motor", "Getriebe": "", "Xqzt": "",
+    }  # fmt: skip
+    first = sheet.iloc[0]
+    assert (first.name, first["count"], first["df"], first["score"], first["context"]) == (
+        "Antriebswelle",
+        3,
+        2,
+        1.17,
+        TEXTS[0],
+    )
+    assert (report.coverage, report.coverage_if_accepted) == pytest.approx((14 / 22, 21 / 22))
+
+
+def test_the_whole_loop_through_libreoffice(cli, vocabulary):
+    cli("scan in.txt --vocab words.csv -o review.ods")
+    decisions = {"Antriebswelle": "add", "rnotor": "misreading", "Xqzt": " Reject"}
+    sheet, before = libreoffice("review.ods", "xlsx"), read("words.csv")
+    edit_sheet(sheet, lambda table: [row.update({"vocabtool decision": decisions.get(row["word"])}) for row in table])
+    sheet = libreoffice(sheet, "ods")
+    assert counts(vocabulary.extend(sheet)) == {"added": 1, "updated": 1, "rejected": 1, "undecided": 2}
+    assert list(rows()[0]) == ["lower", "word", "length", "trigrams", "variants", "misreadings"]
+    assert entries()["Motor"]["misreadings"] == "rnotor"
+    assert cli("shorten in.txt --vocab words.csv --threshold 0").out.endswith("Der Motor und das\n")
+    cli("scan in.txt --vocab words.csv -o next.csv")
+    assert column("word", "next.csv") == ["Wellen", "Getriebe"]
+    assert not vocabulary.extend(sheet).changed
+    vocabulary.undo()
+    assert (read("words.csv"), vocabulary.load().rejected) == (before, [])
+
+
+def test_decisions_that_cannot_stand_are_held(vocabulary):
+    content = """word,vocabtool decision,vocabtool nearest
+        a,maybe,
+        b,misreading,Nabe
+        c,misreading,
+        Rad,reject,
+        Welle,misreading,Rad
+        d,add,
+        D,reject,
+        Zabn,misreading,zahn
+        Zahn,add,Rad
+    """
+    report = vocabulary.extend(write("review.csv", content), held="held.csv")
+    assert (report.held, report.added, report.updated) == (7, 1, 1)
+    assert (entries()["Zahn"]["misreadings"], entries()["Zahn"]["variants"]) == ("Zabn", "")
+    assert counts(vocabulary.extend("held.csv")) == {"held": 7}

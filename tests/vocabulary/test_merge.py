@@ -1,0 +1,113 @@
+import shutil
+
+import pandas as pd
+import pytest
+from support import column, counts, edit_sheet, entries, libreoffice, read, snapshot, write
+
+import vocabtool as vt
+
+
+@pytest.fixture(autouse=True)
+def exported(vocabulary):
+    content = 'word,field,note\nAchse,cars,a\nWele,drives,b\nRad,cars,c\nNabe,,"two  spaces\nand lines"\n0815,1.50,=x\n'
+    vocabulary.extend(write("first.csv", content))
+    vocabulary.export("sheet.xlsx")
+
+
+def edit(**changes):
+    def apply(table):
+        for row in list(table):
+            row.update(changes.get(row["word"], {}))
+        table.reverse()
+
+    edit_sheet("sheet.xlsx", apply)
+
+
+def elsewhere(**cells):
+    vt.Vocabulary("words.csv").extend([cells], on_conflict="replace")
+
+
+@pytest.mark.parametrize(("ending", "saved_as"), [("ods", "ods"), ("xlsx", "xlsx"), ("ods", "xlsx")])
+def test_an_unedited_sheet_changes_nothing(vocabulary, ending, saved_as):
+    vocabulary.export(f"out.{ending}")
+    report = vocabulary.merge(libreoffice(f"out.{ending}", saved_as))
+    assert (counts(report), report.changed) == ({"unchanged": 5}, False)
+
+
+def test_a_weeks_work_lands_beside_that_of_others(vocabulary):
+    edit(Achse={"note": None}, Wele={"word": "Welle"}, Rad={"field": "bikes", "note": "mine"}, Nabe={"field": "hubs"})
+    edit_sheet("sheet.xlsx", lambda table: table.extend([{"word": "Zahn"}, table[0] | {"word": "Kette"}]))
+    elsewhere(word="Achse", field="trucks")
+    elsewhere(word="Wele", note="theirs")
+    elsewhere(word="Rad", field="trains")
+    elsewhere(word="Feder")
+    before, sheet = read("words.csv"), libreoffice("sheet.xlsx", "ods")
+    report = vocabulary.merge(sheet)
+    assert counts(report) == {"added": 2, "updated": 3, "unchanged": 1, "held": 1}
+    assert '"bikes" here and "trains" in the vocabulary' in report.held_rows[0].reason
+    found = {word: (row["field"], row["note"][:6]) for word, row in entries().items()}
+    assert found == {
+        "0815": ("1.50", "=x"), "Achse": ("trucks", ""), "Feder": ("", ""), "Kette": ("drives", "b"),
+        "Nabe": ("hubs", "two  s"), "Rad": ("trains", "c"), "Welle": ("drives", "theirs"), "Zahn": ("", ""),
+    }  # fmt: skip
+    assert vocabulary.check().ok
+    assert not vocabulary.merge(sheet).changed
+    vocabulary.undo()
+    assert read("words.csv") == before
+
+
+def test_missing_rows_are_removed_only_on_request_and_if_unchanged(vocabulary):
+    edit_sheet("sheet.xlsx", lambda table: table.__delitem__(slice(1, 3)))
+    elsewhere(word="Nabe", field="new")
+    report = vocabulary.merge("sheet.xlsx")
+    assert (report.missing, report.changed) == (["Achse", "Nabe"], False)
+    assert vocabulary.merge("sheet.xlsx", remove_missing=True).removed == 1
+    assert column("word") == ["0815", "Nabe", "Rad", "Wele"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "held", "words"),
+    [
+        ({"Wele": {"word": "Rad"}}, 1, "Achse Nabe Rad Wele"),
+        ({"Wele": {"word": "Rad"}, "Rad": {"word": "Wele"}}, 2, "Achse Nabe Rad Wele"),
+        ({"Wele": {"word": "Rad"}, "Rad": {"word": "Reifen"}}, 0, "Achse Nabe Rad Reifen"),
+        ({"Wele": {"word": "Zahn"}, "Rad": {"word": "Zahn"}}, 1, "Achse Nabe Rad Zahn"),
+        ({"Wele": {"word": None}}, 1, "Achse Nabe Rad Wele"),
+        ({"Wele": {"lower": "welle"}}, 1, "Achse Nabe Rad Wele"),
+        ({"Rad": {"word": "RAD"}}, 0, "Achse Nabe RAD Wele"),
+    ],
+)
+def test_corrections_never_lose_an_entry(vocabulary, changes, held, words):
+    edit(**changes)
+    assert vocabulary.merge("sheet.xlsx").held == held
+    assert column("word") == ["0815", *words.split()]
+    assert not vocabulary.merge("sheet.xlsx").changed
+
+
+def test_a_word_removed_since_stays_removed(vocabulary):
+    edit(Rad={"note": "edited"})
+    vocabulary.remove("Rad", "Nabe")
+    assert counts(vocabulary.merge("sheet.xlsx")) == {"unchanged": 4, "held": 1}
+    assert column("word") == ["0815", "Achse", "Wele"]
+
+
+def test_lists_changed_on_both_sides_are_united(vocabulary):
+    edit(Rad={"variants": "RAD"})
+    vocabulary.extend(pd.Series(["rad"]))
+    vocabulary.merge("sheet.xlsx")
+    assert entries()["Rad"]["variants"] == "rad|RAD"
+
+
+def test_it_works_on_a_clone_without_history(cli):
+    edit(Rad={"note": "edited"})
+    shutil.rmtree("words.csv.vocabtool")
+    assert cli("merge words.csv sheet.xlsx --json").json["updated"] == 1
+
+
+def test_extend_and_merge_send_each_other_their_files(cli, refused):
+    assert "vocabtool merge words.csv sheet.xlsx" in refused("extend words.csv sheet.xlsx")
+    assert "vocabtool extend words.csv first.csv" in refused("merge words.csv first.csv")
+    write("other.csv", "word\nFremd\n")
+    before = snapshot()
+    assert "an export of words.csv" in refused("merge other.csv sheet.xlsx")
+    assert snapshot() == before
