@@ -2,6 +2,9 @@
 
 usage: fit_costs.py PAIRS... > vocabtool/vocabulary/misreading_costs.tsv
 
+The shipped table is from 14,552 German pairs (ngerman deu 500 1), 5,826 English ones (american-english eng 400 2),
+and four copies of the first, third, fifth ... pair of misreadings_de.tsv. Its other pairs are kept for measuring.
+
 Each round aligns every pair at its least cost, and counts the edits. A cost is minus the logarithm of an edit's
 count over the count of the letters that it applies to.
 """
@@ -27,8 +30,9 @@ def alignment(meant, seen, costs, unlisted):
             for a, b in SHAPES:
                 if a <= i and b <= j:
                     edit, (cost, edits) = (meant[i - a : i], seen[j - b : j]), best[i - a, j - b]
-                    same = edit[0] == edit[1]
-                    options.append((cost, edits) if same else (cost + costs.get(edit, unlisted[a, b]), (*edits, edit)))
+                    before = meant[i - a - 1] if i > a and j > b and meant[i - a - 1] == seen[j - b - 1] else ""
+                    changed = cost + costs.get(edit, unlisted[a, b]), (*edits, (before, *edit))
+                    options.append((cost, edits) if edit[0] == edit[1] else changed)
             best[i, j] = min(options, default=(0, ()))
     return best[len(meant), len(seen)][1]
 
@@ -50,8 +54,10 @@ def fit(pairs):
         unlisted = dict(zip(SHAPES, [CHANGED, LOST, ADDED, double, double], strict=True))
         counts = Counter()
         for (meant, seen), times in parts.items():
-            for edit in alignment(meant, seen, costs, unlisted):
-                counts[edit] += times
+            for before, lost, added in alignment(meant, seen, costs, unlisted):
+                counts[lost, added] += times
+                if before and len(lost + added) == 1:  # it may depend on the letter before, as in m read as mn
+                    counts[before + lost, before + added] += times
         costs = {
             (meant, seen): -math.log((count - 0.7) / (chances[meant] + 30))
             for (meant, seen), count in counts.items()

@@ -71,7 +71,8 @@ def edit_sheet(name, change):
     sheet.delete_rows(2, sheet.max_row)
     for number, row in enumerate(table, 2):
         for index, title in enumerate(header, 1):
-            sheet.cell(number, index, row.get(title))
+            cell = sheet.cell(number, index, row.get(title))
+            cell.data_type = cell.data_type.replace("f", "s")  # openpyxl takes =x for a formula
     book.save(name)
 
 

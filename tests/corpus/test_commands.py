@@ -76,7 +76,10 @@ def test_a_table_keeps_its_other_columns(cli, ending):
             lambda name: frame.to_json(name, orient="records", lines=True),
             lambda name: pd.DataFrame(map(json.loads, read(name).splitlines())),
         ),
-        "xlsx": (lambda name: frame.to_excel(name, index=False), lambda name: pd.read_excel(name, **as_text)),
+        "xlsx": (
+            lambda name: frame.to_excel(name, index=False),
+            lambda name: pd.read_excel(name, engine="openpyxl", **as_text),
+        ),
     }.get(
         ending,
         (

@@ -49,14 +49,13 @@ def test_text_reads_back(ending, cells):
 
 
 @pytest.mark.parametrize(("ending", "other"), [("ods", "xlsx"), ("xlsx", "ods")])
-def test_libreoffice_keeps_text_the_frozen_header_and_the_drop_down(ending, other):
+def test_libreoffice_keeps_text_and_the_drop_down(ending, other):
     write_sheet(Path(f"out.{ending}"), Sheet("sheet", pa.table({"text": AWKWARD}), choices={"text": ["yes", "no"]}))
     saved = libreoffice(f"out.{ending}", other)
     (grid,) = read_workbook(saved)
     assert (grid.columns[0].to_pylist(), grid.kinds) == (["text", *AWKWARD], [None])
     sheet = openpyxl.load_workbook(saved if other == "xlsx" else libreoffice(saved, "xlsx")).active
     assert [rule.formula1 for rule in sheet.data_validations.dataValidation] == ['"yes,no"']
-    assert sheet.freeze_panes == "A2"
 
 
 def test_converted_words_are_held_and_other_cells_become_text(vocabulary):

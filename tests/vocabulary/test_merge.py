@@ -36,7 +36,7 @@ def test_an_unedited_sheet_changes_nothing(vocabulary, ending, saved_as):
 
 def test_a_weeks_work_lands_beside_that_of_others(vocabulary):
     edit(Achse={"note": None}, Wele={"word": "Welle"}, Rad={"field": "bikes", "note": "mine"}, Nabe={"field": "hubs"})
-    edit_sheet("sheet.xlsx", lambda table: table.extend([{"word": "Zahn"}, table[0] | {"word": "Kette"}]))
+    edit_sheet("sheet.xlsx", lambda table: table.extend([{"word": "Zahn"}, table[2] | {"word": "Kette"}]))
     elsewhere(word="Achse", field="trucks")
     elsewhere(word="Wele", note="theirs")
     elsewhere(word="Rad", field="trains")
@@ -47,7 +47,7 @@ def test_a_weeks_work_lands_beside_that_of_others(vocabulary):
     assert '"bikes" here and "trains" in the vocabulary' in report.held_rows[0].reason
     found = {word: (row["field"], row["note"][:6]) for word, row in entries().items()}
     assert found == {
-        "0815": ("1.50", "=x"), "Achse": ("trucks", ""), "Feder": ("", ""), "Kette": ("drives", "b"),
+        "0815": ("1.50", "=x"), "Achse": ("trucks", ""), "Feder": ("", ""), "Kette": ("hubs", "two  s"),
         "Nabe": ("hubs", "two  s"), "Rad": ("trains", "c"), "Welle": ("drives", "theirs"), "Zahn": ("", ""),
     }  # fmt: skip
     assert vocabulary.check().ok

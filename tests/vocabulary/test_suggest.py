@@ -75,7 +75,7 @@ def test_accuracy_on_pairs_that_the_costs_were_not_fitted_to():
     words = Path("/usr/share/dict/ngerman")
     if not words.exists():
         pytest.skip("wngerman is not installed")
-    pairs = list(csv.reader(read(shared("misreadings_de.tsv")).splitlines()[1:], delimiter="\t"))
+    pairs = list(csv.reader(read(shared("misreadings_de.tsv")).splitlines()[2::2], delimiter="\t"))
     found = vt.suggest(words, [misread for misread, _ in pairs], top=1).to_pandas()["word"]
     assert sum(word.lower() == meant.lower() for word, (_, meant) in zip(found, pairs, strict=True)) >= 0.82 * len(
         pairs

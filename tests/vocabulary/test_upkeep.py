@@ -144,6 +144,7 @@ def test_a_sheet_is_text_in_dictionary_order(vocabulary, exportable):
         "null",
     ]
     assert {cell.data_type for row in sheet for cell in row if cell.value} == {"s"}
+    assert sheet.freeze_panes == "A2"
 
 
 def test_word_lists_have_variants_and_no_misreadings(vocabulary, exportable):

@@ -19,7 +19,7 @@ from vocabtool.tfidf.scores import PROTECTED, Scores
 from vocabtool.tfidf.select import spellings
 
 STEPS = 200
-SAMPLE_TEXTS, SAMPLE_TOKENS, SAMPLE_BLOCKS = 24, 120, 8
+SAMPLE_TEXTS, SAMPLE_TOKENS = 24, 120
 FREQUENT = 12
 BARS = 40
 
@@ -59,12 +59,17 @@ def _frequent_words(scores: Scores, last_steps: I64) -> list[tuple[str, int, int
 def _samples(scores: Scores, texts: Texts, steps: I64) -> list[dict[str, Any]]:
     """Evenly spread over the corpus. A token stays while the slider is below its step."""
     written, samples = spellings(scores), []
-    places = [place for place in scores.tokens.spool.places if place[-1]]
-    chosen = [places[index] for index in _spread(len(places), SAMPLE_BLOCKS)]
-    for bags in map(scores.bags, chosen):
+    places, total = scores.tokens.spool.places, scores.tokens.statistics.texts
+    wanted = np.arange(min(total, SAMPLE_TEXTS)) * total // min(max(total, 1), SAMPLE_TEXTS)
+    blocks = np.searchsorted([place.first_text for place in places], wanted, "right") - 1
+    for bags in (scores.bags(places[block]) for block in np.unique(blocks)):
         first_text, offsets, forms = bags.block
-        filled = np.flatnonzero(np.diff(offsets))
-        for text in filled[_spread(len(filled), SAMPLE_TEXTS // len(chosen))].tolist():
+        filled, own = (
+            np.flatnonzero(np.diff(offsets)),
+            wanted[(first_text <= wanted) & (wanted < first_text + len(offsets) - 1)],
+        )
+        nearest = np.searchsorted(filled, own - first_text).clip(max=len(filled) - 1)
+        for text in np.unique(filled[nearest]).tolist() if len(filled) else ():
             part = slice(offsets[text], min(offsets[text + 1], offsets[text] + SAMPLE_TOKENS))
             items = bags.items[part]
             values, is_scored = at(bags.scores, items.clip(-1)), items >= 0
@@ -79,10 +84,6 @@ def _samples(scores: Scores, texts: Texts, steps: I64) -> list[dict[str, Any]]:
                 "more": int(offsets[text + 1] - part.stop),
             })  # fmt: skip
     return samples
-
-
-def _spread(size: int, most: int) -> I64:
-    return np.arange(min(size, most)) * size // max(min(size, most), 1)
 
 
 def _command(texts: Texts, options: dict[str, Any]) -> list[str]:

@@ -134,7 +134,9 @@ class DaskFiles(_Parts, FileTexts):
         for source in sources:
             if source.rows:
                 source.rows.path = source.path
-        self.parts = [_node(Corpus([], corpus.reading, sources[start:end])) for start, end in pairwise(cuts)]
+        self.parts = [
+            _node(Corpus(corpus.paths[:1], corpus.reading, sources[start:end])) for start, end in pairwise(cuts)
+        ]
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
         statistics = super().count(lookup)

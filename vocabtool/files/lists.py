@@ -80,7 +80,7 @@ def from_python_syntax(cells: Strings) -> Strings:
     if not arrays.holds_byte(cells, b"[").any():
         return cells
     simple = arrays.matches(cells, r"""^\[('[^'|\\]+'(, '[^'|\\]+')*)?\]$""")
-    converted = arrays.choose(simple, pc.utf8_slice_codeunits(pc.replace_substring(cells, "', '", "|"), 2, -2), cells)
+    converted = arrays.choose(simple, pc.replace_substring(pc.utf8_slice_codeunits(cells, 2, -2), "', '", "|"), cells)
     return arrays.patch(converted, ~simple & arrays.matches(cells, PYTHON_LIST), _from_python)
 
 

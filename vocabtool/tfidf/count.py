@@ -35,6 +35,15 @@ class Block(NamedTuple):
     forms: I32
 
 
+class Place(NamedTuple):
+    """Where a block is in the spool."""
+
+    position: int
+    first_text: int
+    borders: int
+    tokens: int
+
+
 class Spool:
     """Blocks, in memory while they are few."""
 
@@ -42,16 +51,16 @@ class Spool:
         self._file = tempfile.SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
-        self.places: list[tuple[int, int, int, int]] = []
+        self.places: list[Place] = []
 
     def append(self, block: Block) -> None:
         with os_errors(tempfile.gettempdir(), "write to this folder for temporary files (TMPDIR names another)"):
-            self.places.append((self._file.tell(), block.first_text, len(block.offsets), len(block.forms)))
+            self.places.append(Place(self._file.tell(), block.first_text, len(block.offsets), len(block.forms)))
             self._file.write(block.offsets.data)
             self._file.write(block.forms.data)
             self._file.flush()
 
-    def read(self, place: tuple[int, int, int, int]) -> Block:
+    def read(self, place: Place) -> Block:
         position, first_text, borders, tokens = place
         block = Block(first_text, np.empty(borders, np.int64), np.empty(tokens, np.int32))
         with self._lock:

@@ -11,7 +11,7 @@ from vocabtool.base.arrays import F64, I32, I64
 from vocabtool.base.kernels import kernel
 from vocabtool.base.progress import tracked
 from vocabtool.base.threads import threaded
-from vocabtool.tfidf.count import Block, Tokens
+from vocabtool.tfidf.count import Block, Place, Tokens
 from vocabtool.tfidf.formulas import NORMS
 from vocabtool.tfidf.model import Model, at
 
@@ -56,7 +56,7 @@ class Scores:
         places = self.tokens.spool.places
         return tracked(threaded(lambda place: function(self.bags(place)), places), description, len(places))
 
-    def bags(self, place: tuple[int, int, int, int]) -> Bags:
+    def bags(self, place: Place) -> Bags:
         if not hasattr(self._local, "scratch"):
             self._local.scratch = np.zeros(len(self.terms), np.int32)
         block, scratch = self.tokens.spool.read(place), self._local.scratch

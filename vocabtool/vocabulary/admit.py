@@ -24,6 +24,7 @@ class Admitted:
     rows: Rows
     identities: Strings
     reject: list[str] = field(default_factory=list)
+    last: Bools | None = None  # the rows that go in after the others, since their entry may be among those
 
 
 def admit(incoming: Incoming, contents: Contents, allow_rejected: bool) -> Admitted:
@@ -45,6 +46,7 @@ def admit(incoming: Incoming, contents: Contents, allow_rejected: bool) -> Admit
     if "misreadings" in admitted.rows:
         _hold_clashes(incoming, contents, admitted, known, adds, adds)
     if misreads.any():
+        admitted.last = misreads
         _redirect_to_entries(incoming, contents, admitted, adds, misreads)
         _hold_clashes(incoming, contents, admitted, known, adds, adds | misreads)
     return admitted

@@ -101,7 +101,9 @@ def plan(
     rules = _rules(contents, columns, functions, replace_conflicts, fill_stems)
     at = np.flatnonzero(incoming.open)
     rows, identities = admitted.rows, admitted.identities
-    if len(at) < len(identities):
+    if admitted.last is not None:
+        at = at[np.argsort(admitted.last[at], kind="stable")]
+    if len(at) < len(identities) or admitted.last is not None:
         rows, identities = picked(rows, at), arrays.pick(identities, at)
     positions = _touched(contents, identities, rules.fill, edits)
     before = contents.rows(positions)

@@ -38,7 +38,7 @@ def inspect(contents: Contents, change: Change) -> list[str]:
         cells, expected = derived_cells(contents, name, sample)
         odd = ~arrays.equal(cells, expected)
         telling = arrays.filled(cells) & (arrays.filled(expected) | odd)
-        if added.any() and name != contents.word and 2 * (odd & telling).sum() > telling.sum() > 1:
+        if added.any() and name != contents.word and 2 * (odd & telling).sum() > telling.sum():
             raise _mixing(contents, name, sample, cells, expected, odd & telling)
         if odd.any() and not (name == "stem" and not (odd & telling).any()):
             found.append(f"odd cells in {quoted(name)}")

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 LONGEST = 200  # characters of a word that are compared
 MOST_TOP = 1000
-CANDIDATES = 400
+CANDIDATES = 2000
 POSTINGS = 60_000  # read for one query, the rarest tri-grams first
 BATCH = 256
 
@@ -48,7 +48,8 @@ class Index:
         if len(lower) > 1:  # a word list may have Welle and welle
             is_first &= _are_first(terms.keys)
         self.rows = np.flatnonzero(is_first)[np.argsort(lengths[is_first], kind="stable")]
-        self._first_of_length = arrays.offsets_of(np.bincount(lengths[self.rows], minlength=2 * LONGEST))
+        self._lengths = lengths[self.rows]
+        self._first_of_length = arrays.offsets_of(np.bincount(self._lengths, minlength=2 * LONGEST))
         self._codes, self._borders = _code_points(arrays.pick(lower, self.rows))
         self._capitals = _capitals(terms.words)[self.rows]
         self._mask = (1 << min(20, len(self._codes).bit_length() + 1)) - 1
@@ -77,7 +78,7 @@ class Index:
         words = arrays.replace(words, at, cleaned(arrays.pick(self.terms.words, self.terms.misread[misread[at]])))
         found, cost = np.full((len(words), top), -1, np.int32), np.zeros((len(words), top), np.int32)
         candidates = max(CANDIDATES, 2 * top)
-        entries = (self._codes, self._borders, self._capitals, self._first_of_length)
+        entries = (self._codes, self._borders, self._lengths, self._capitals, self._first_of_length)
         index = (self._offsets, self._postings, self._mask, folded())
         rules = (*costs(), CASE_COST, POSTINGS, candidates, top)
 

@@ -11,10 +11,11 @@ FOLDED = 0x250  # the code points that the tables of letters cover
 SYMBOLS = 48  # the letters that have costs of their own; 0 stands for all others
 ACCENT, SWAP = 450, 700  # the costs of a wrong accent, and of two swapped letters, in hundredths of a nat
 NEVER = 1 << 24
+PATIENCE = 60  # candidates that are tried in any case, for each entry that is wanted
 
 # Parts of the scratch array. A word has under 256 letters.
 WIDTH = 256
-STARTS, ENDS, BY_COUNT, QUERY, ROWS, CANDIDATES = 0, WIDTH, 2 * WIDTH, 3 * WIDTH, 4 * WIDTH, 7 * WIDTH
+STARTS, ENDS, BY_MERIT, QUERY, ROWS, CANDIDATES = 0, WIDTH, 2 * WIDTH, 3 * WIDTH, 4 * WIDTH, 7 * WIDTH
 SCRATCH = CANDIDATES + 1
 
 
@@ -53,11 +54,14 @@ def first_at_least(postings: I32, low: int, high: int, entry: int) -> int:
 
 @helper
 def choose_candidates(
-    grams: int, postings: I32, budget: int, wanted: int, counts: U8, touched: I32, scratch: I32
+    letters: int, lengths: U8, postings: I32, budget: int, wanted: int, counts: U8, touched: I32, scratch: I32
 ) -> int:  # fmt: skip
-    """From the stretches in `scratch`, the shortest first: the entries that are in the most, in that order."""
+    """From the stretches in `scratch`, the shortest first: the entries that are in the most, in that order.
+
+    Among equals, those of the query's length come first.
+    """
     size = read = 0
-    for gram in range(grams):
+    for gram in range(letters + 2):
         start, end = scratch[STARTS + gram], scratch[ENDS + gram]
         if read and read + end - start > budget:
             break
@@ -68,19 +72,23 @@ def choose_candidates(
             touched[size] = entry
             size += count == 0
             counts[entry] = min(count + 1, WIDTH - 1)
-    for count in range(WIDTH):
-        scratch[BY_COUNT + count] = 0
-    for at in range(size):
-        scratch[BY_COUNT + counts[touched[at]]] += 1
-    place = 0
-    for count in range(WIDTH - 1, 0, -1):
-        place, scratch[BY_COUNT + count] = place + scratch[BY_COUNT + count], place
+    for merit in range(WIDTH):
+        scratch[BY_MERIT + merit] = 0
     for at in range(size):
         entry = touched[at]
-        place = scratch[BY_COUNT + counts[entry]]
+        longer = lengths[entry] - letters
+        merit = max(min(3 * counts[entry] + 8 - max(longer, -2 * longer), WIDTH - 1), 0)
+        counts[entry] = merit
+        scratch[BY_MERIT + merit] += 1
+    place = 0
+    for merit in range(WIDTH - 1, -1, -1):
+        place, scratch[BY_MERIT + merit] = place + scratch[BY_MERIT + merit], place
+    for at in range(size):
+        entry = touched[at]
+        place = scratch[BY_MERIT + counts[entry]]
         if place < wanted:
             scratch[CANDIDATES + place] = entry
-            scratch[BY_COUNT + counts[entry]] += 1
+            scratch[BY_MERIT + counts[entry]] += 1
         counts[entry] = 0
     return min(size, wanted)
 
@@ -133,7 +141,7 @@ def distance(
 @kernel
 def find_nearest(
     query: I32, query_borders: I64, query_capitals: U8, queries: int,
-    codes: I32, borders: I64, capitals: U8, first_of_length: I64, offsets: I32, postings: I32, mask: int, fold: I32,
+    codes: I32, borders: I64, lengths: U8, capitals: U8, first_of_length: I64, offsets: I32, postings: I32, mask: int, fold: I32,
     symbols: I32, plain: I32, single: I32, merges: I32, splits: I32, case_cost: int,
     budget: int, wanted: int, top: int, counts: U8, touched: I32, scratch: I32, found: I32, costs: I32,
 ) -> int:  # fmt: skip
@@ -155,7 +163,7 @@ def find_nearest(
                 scratch[STARTS + place], scratch[ENDS + place] = scratch[STARTS + place - 1], scratch[ENDS + place - 1]
                 place -= 1
             scratch[STARTS + place], scratch[ENDS + place] = start, end
-        candidates = choose_candidates(size + 2, postings, budget, wanted, counts, touched, scratch)
+        candidates = choose_candidates(size, lengths, postings, budget, wanted, counts, touched, scratch)
         for j in range(size):
             scratch[QUERY + j] = symbols[query[first + j]] if query[first + j] < FOLDED else 0
         best, filled = number * top, 0
@@ -163,6 +171,8 @@ def find_nearest(
         for at in range(candidates + min(wanted - candidates, high - low)):
             entry = scratch[CANDIDATES + at] if at < candidates else low + at - candidates
             limit = costs[best + top - 1] if filled == top else NEVER
+            if filled and at > PATIENCE * top + costs[best] // 2:  # the worse the best is, the longer we look
+                break
             start, end = borders[entry], borders[entry + 1]
             cost = distance(
                 query, first, size, codes, start, end, symbols, plain, single, merges, splits, limit, scratch

@@ -1,0 +1,63 @@
+"""Times whole processes. Needs Linux or macOS, for their peak memory."""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+HERE = Path(__file__).parent.absolute()
+CACHE = Path(os.environ.get("BENCHMARK_CACHE", HERE / "cache")).absolute()
+PROGRAMS = {"python": sys.executable, "vocabtool": str(Path(sys.executable).with_name("vocabtool"))}
+
+# A child's peak memory starts at that of the process that forks it, so a small one does the forking.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[2], sys.argv[2:]), 0)
+with open(sys.argv[1], "w") as file:
+    print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=file)
+"""
+
+
+class Result(NamedTuple):
+    seconds: float
+    megabytes: float
+
+    def __str__(self):
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB"
+
+
+def once(command, output=os.devnull):
+    words = shlex.split(command) if isinstance(command, str) else list(map(str, command))
+    with tempfile.NamedTemporaryFile("r") as facts, Path(output).open("wb") as out:
+        launch = [sys.executable, "-S", "-c", LAUNCHER, facts.name, PROGRAMS[words[0]], *words[1:]]
+        errors = subprocess.run(launch, stdout=out, stderr=subprocess.PIPE, text=True, check=True).stderr
+        seconds, peak, status = facts.read().split()
+    if int(status) > (words[1] == "check") or int(status) < 0:
+        raise SystemExit(f"{command} failed:\n{errors}")
+    return Result(float(seconds), int(peak) / (1 << 20 if sys.platform == "darwin" else 1 << 10))
+
+
+def measure(command, before=lambda: None, output=os.devnull, runs=5, budget=12):
+    """The median of up to `runs` runs: as many as start within the budget of seconds."""
+    results, start = [], time.monotonic()
+    while len(results) < runs and (not results or time.monotonic() - start < budget):
+        before()
+        results.append(once(command, output))
+    return sorted(results)[(len(results) - 1) // 2]
+
+
+def python(code):
+    return ["python", "-c", f"import vocabtool as vt\n{code}"]
+
+
+def peer(kind, arguments):
+    return f"python {shlex.quote(str(HERE / 'peers' / kind))}.py {arguments}"
+
+
+def row(*cells):
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
