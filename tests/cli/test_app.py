@@ -55,13 +55,16 @@ def test_text_cannot_steer_the_terminal_or_a_notebook(cli, vocabulary):
     assert "&lt;b&gt;" in page
 
 
-def test_completion():
+def test_completion(cli):
     environment = os.environ | {
-        "_VOCABTOOL_COMPLETE": "complete_bash",
+        "_VOCABTOOL_COMPLETE": "bash_complete",
         "COMP_WORDS": "vocabtool shorten --thr",
         "COMP_CWORD": "2",
     }
-    assert subprocess.run(VOCABTOOL, env=environment, capture_output=True, text=True).stdout.split() == ["--threshold"]
+    assert subprocess.run(VOCABTOOL, env=environment, capture_output=True, text=True).stdout.split() == [
+        "plain,--threshold"
+    ]
+    assert "_VOCABTOOL_COMPLETE=zsh_complete" in cli("--show-completion zsh").out
 
 
 @posix
@@ -94,7 +97,7 @@ def test_an_interrupt_leaves_nothing_behind(stop):
         while not list(Path().glob(".out.csv*")) and process.poll() is None:
             time.sleep(0.01)
         process.send_signal(stop)
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+        assert (process.wait(), process.stderr.read().strip()) == (130, b"")
     assert sorted(path.name for path in Path().rglob("*")) == ["in.txt", "tmp"]
 
 

@@ -52,6 +52,15 @@ def from_bytes(values: list[bytes]) -> Strings:
     return from_buffers(b"".join(values), offsets_of(np.fromiter(map(len, values), np.int64, len(values))))
 
 
+def is_utf8(data: bytes) -> bool:
+    """Several times as fast as decoding it."""
+    try:
+        from_buffers(data, np.array([0, len(data)])).view(pa.large_binary()).cast(TEXT)
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
 def strings(values: Iterable[str]) -> Strings:
     return from_bytes([value.encode() for value in values])
 

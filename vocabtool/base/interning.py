@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vocabtool.base.arrays import I32, I64, U8, Strings, buffers, from_buffers
-from vocabtool.base.kernels import helper, kernel, load_word, prefetch
+from vocabtool.base.kernels import helper, kernel, load_word, prefetch, store_word
 
 BATCH = 64  # look-ups whose cache misses overlap
 MIX = -7046029254386353131  # 2**64 / golden ratio, signed
@@ -62,7 +62,7 @@ class Interner:
         return numbers
 
     def _look_up(self, data: U8, starts: I64, ends: I64, numbers: I32, count: int) -> int:
-        mask, scratch = len(self._slots) // 2 - 1, np.empty(2 * BATCH, np.int64)
+        mask, scratch = len(self._slots) // 2 - 1, np.empty(3 * BATCH, np.int64)
         table = (self._slots, mask, self._heap, self._offsets, count)
         return look_up(data, len(data), starts, ends, len(starts), numbers, scratch, *table)
 
@@ -99,6 +99,12 @@ def mixed(value: int) -> int:
     return (value ^ (value >> 32 & NUMBER)) * MIX
 
 
+@helper
+def long_number(held: int) -> int:
+    """The number + 1 of a slot's string if that has over 8 bytes, and else 0."""
+    return (held & NUMBER) * (held >> 32 & 31 > 8)
+
+
 @kernel
 def look_up(
     data: U8, size: int, starts: I64, ends: I64, n: int, numbers: I32, scratch: I64,
@@ -106,63 +112,64 @@ def look_up(
 ) -> int:  # fmt: skip
     """Fill `numbers[n]`, adding new strings unless `count` is -1. Returns the new count.
 
-    A slot is two words: the string's first 8 bytes, then 28 bits of hash, its length up to 9 in 4 bits, and its
-    number + 1 in 32. So a string of up to 8 bytes is found without a visit to the heap.
+    A slot is two words: the string's first 8 bytes, then 27 bits of hash, its length up to 17 in 5 bits, and its
+    number + 1 in 32. A string of up to 16 bytes that is in its first slot is found without an unpredictable branch.
     """
     for first in range(0, n, BATCH):
         batch = min(BATCH, n - first)
         for i in range(batch):
             start, end = starts[first + i], ends[first + i]
-            head = word_at(data, size, start, end)
-            code = mixed(head + end - start)
-            for at in range(start + 8, end, 8):
-                code = mixed(code ^ word_at(data, size, at, end))
-            tag = (code >> 36 << 4 | min(end - start, 9)) << 32
-            scratch[2 * i], scratch[2 * i + 1] = head, tag
-            prefetch(slots, 2 * (tag >> 36 & mask))
+            head, tail = word_at(data, size, start, end), word_at(data, size, max(start, end - 8), end)
+            code = mixed(head + end - start) ^ tail
+            for at in range(start + 8, end - 8, 8):
+                code = mixed(code) ^ load_word(data, at)
+            tag = mixed(code) >> 37 << 5 | min(end - start, 17)
+            scratch[3 * i], scratch[3 * i + 1], scratch[3 * i + 2] = head, tail, tag
+            prefetch(slots, 2 * (tag >> 5 & mask))
         for i in range(batch):
-            held = slots[2 * (scratch[2 * i + 1] >> 36 & mask) + 1]
-            prefetch(offsets, (held & NUMBER) * (held >> 32 & 15 == 9))
+            prefetch(offsets, long_number(slots[2 * (scratch[3 * i + 2] >> 5 & mask) + 1]))
         for i in range(batch):
-            held = slots[2 * (scratch[2 * i + 1] >> 36 & mask) + 1]
-            prefetch(heap, offsets[(held & NUMBER) * (held >> 32 & 15 == 9)] - 1)
+            prefetch(heap, offsets[long_number(slots[2 * (scratch[3 * i + 2] >> 5 & mask) + 1])] - 8)
         for i in range(batch):
-            start, end = starts[first + i], ends[first + i]
-            head, tag = scratch[2 * i], scratch[2 * i + 1]
-            slot = tag >> 36 & mask
+            head, tail, tag = scratch[3 * i], scratch[3 * i + 1], scratch[3 * i + 2]
+            slot = tag >> 5 & mask
             while True:
                 held = slots[2 * slot + 1]
-                number = (held & NUMBER) - 1
-                if held == 0:
-                    break
-                if held >> 32 == tag >> 32 and slots[2 * slot] == head:
-                    if end - start <= 8:
+                number, stop = (held & NUMBER) - 1, offsets[long_number(held)]
+                other_tail = (load_word(heap, max(stop - 8, 0)) ^ tail) * (stop > 0)
+                if (held >> 32 ^ tag) | (slots[2 * slot] ^ head) | other_tail == 0 and held:
+                    if tag & 31 <= 16:
                         break
-                    shift, at = offsets[number] - start, start + 8
-                    if offsets[number + 1] - shift == end:
-                        while at < end - 8 and load_word(data, at) == load_word(heap, at + shift):
+                    at, end = starts[first + i] + 8, ends[first + i]
+                    if stop - offsets[number] == end - at + 8:
+                        while at < end - 8 and load_word(data, at) == load_word(heap, at + stop - end):
                             at += 8
-                        if at >= end - 8 and load_word(data, end - 8) == load_word(heap, end - 8 + shift):
+                        if at >= end - 8:
                             break
+                elif held == 0:
+                    if count >= 0:
+                        start, end, free = starts[first + i], ends[first + i], offsets[count]
+                        for at in range(start, end, 8):
+                            store_word(heap, free + at - start, word_at(data, size, at, end))
+                        number, count = count, count + 1
+                        offsets[count] = free + end - start
+                        slots[2 * slot], slots[2 * slot + 1] = head, tag << 32 | count
+                    break
                 slot = (slot + 1) & mask
-            if number < 0 and count >= 0:
-                number, free = count, offsets[count]
-                for at in range(end - start):
-                    heap[free + at] = data[start + at]
-                count += 1
-                offsets[count] = free + end - start
-                slots[2 * slot], slots[2 * slot + 1] = head, tag | count
             numbers[first + i] = number
     return count
 
 
 @kernel
 def rehash(old: I64, n: int, slots: I64, mask: int) -> int:
-    """Move `n` slots into a larger, empty table."""
+    """Move `n` slots into a larger, empty table. An earlier string gets the better slot, being likely commoner."""
     for i in range(n):
-        if old[2 * i + 1]:
-            slot = old[2 * i + 1] >> 36 & mask
-            while slots[2 * slot + 1]:
-                slot = (slot + 1) & mask
-            slots[2 * slot], slots[2 * slot + 1] = old[2 * i], old[2 * i + 1]
+        head, held = old[2 * i], old[2 * i + 1]
+        slot = held >> 37 & mask
+        while held:
+            other = slots[2 * slot + 1]
+            if other == 0 or other & NUMBER > held & NUMBER:
+                head, slots[2 * slot] = slots[2 * slot], head
+                held, slots[2 * slot + 1] = other, held
+            slot = (slot + 1) & mask
     return 0

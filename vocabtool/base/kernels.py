@@ -23,6 +23,7 @@ from vocabtool.base.cache import cached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+AHEAD = 32  # items by which a loop prefetches
 HELPERS: list[Callable[..., Any]] = []
 _loading = threading.Lock()
 _engines: list[object] = []  # an engine owns the memory that its code runs in

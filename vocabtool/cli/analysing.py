@@ -1,109 +1,107 @@
 """The commands that work on a corpus."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import argument, command
 
 import vocabtool as vt
-from vocabtool.cli.options import MODEL, READING, TERMS, CorpusFiles, Json, Output, given, takes
+from vocabtool.cli import options as shared
+from vocabtool.cli.options import FILE, choice, flag, given, value
 from vocabtool.cli.terminal import data_target, show
 
-
-@takes("vocabulary", *TERMS, "split", *READING)
-def scan(
-    corpus: CorpusFiles,
-    output: Output = None,
-    limit: Annotated[int, Option(metavar="N", help="The most rows to list.")] = 2000,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Make a review sheet of the words that the vocabulary lacks."""
-    vocabulary = options.pop("vocabulary")
-    show(vt.scan(corpus, vocabulary, data_target(output, json), limit=limit, **given(options)), json)
+Paths = tuple[Path, ...]
 
 
-@takes("average", *MODEL, "scheduler")
-def shorten(
-    corpus: CorpusFiles,
-    threshold: Annotated[float | None, Option(metavar="T", help="Keep the tokens that score above T.")] = None,
-    keep: Annotated[
-        str | None, Option(metavar="SHARE", help="Keep at most this share of all tokens, such as 30%.")
-    ] = None,
-    top: Annotated[int | None, Option(metavar="K", help="Keep each text's K best terms.")] = None,
-    lowercase: Annotated[bool, Option("--lowercase", help="Write the tokens in lower case.")] = False,
-    output: Output = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Shorten texts to the words with the highest TF-IDF scores."""
-    target = data_target(output, json)
-    show(
-        vt.shorten(corpus, target, threshold=threshold, keep=keep, top=top, lowercase=lowercase, **given(options)), json
-    )
+@command()
+@shared.corpus
+@value("--limit", "N", "The most rows to list. By default, 2000.", int)
+@shared.output
+@shared.terms
+@shared.json
+def scan(corpus: Paths, vocabulary: Path | None, output: Path | None, json: bool, **options: Any) -> None:
+    """List the words that the vocabulary lacks, for review."""
+    show(vt.scan(corpus, vocabulary, data_target(output, json), **given(options)), json)
 
 
-@takes("average", *MODEL)
-def score(
-    corpus: CorpusFiles,
-    per: Annotated[
-        str, Option(metavar="text|token|term", help="A row for each term of each text, token, or term.")
-    ] = "text",
-    output: Output = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
+@command()
+@shared.corpus
+@value("--threshold", "T", "Keep the tokens that score above T.", float)
+@value("--keep", "SHARE", "Keep at most this share of all tokens, such as 30%.")
+@value("--top", "K", "Keep each text's K best terms.", int)
+@flag("--lowercase", "Write the tokens in lower case.")
+@shared.output
+@shared.model
+@shared.average
+@shared.scheduler
+@shared.json
+def shorten(corpus: Paths, output: Path | None, json: bool, **options: Any) -> None:
+    """Shorten texts to the words with the highest scores.
+
+    CORPUS is a text file with a text in each line, several files or a folder with a text in each file, a table with a
+    text in each row, or - for standard input. The output has the same shape.
+    """
+    show(vt.shorten(corpus, data_target(output, json), **given(options)), json)
+
+
+@command()
+@shared.corpus
+@choice("--per", "text token term", "A row for each term of each text (the default), each token, or each term.")
+@shared.output
+@shared.model
+@shared.average
+@shared.json
+def score(corpus: Paths, output: Path | None, json: bool, **options: Any) -> None:
     """Write the TF-IDF scores as a table."""
-    show(vt.score(corpus, data_target(output, json), per=per, **given(options)), json)
+    show(vt.score(corpus, data_target(output, json), **given(options)), json)
 
 
-@takes("html", "average", *MODEL)
-def thresholds(corpus: CorpusFiles, json: Json = False, **options: Any) -> None:
+@command()
+@shared.corpus
+@shared.html
+@shared.model
+@shared.average
+@shared.json
+def thresholds(corpus: Paths, json: bool, **options: Any) -> None:
     """Show what each threshold would keep."""
     report = vt.thresholds(corpus, **given(options))
     show(report, json, report.table())
 
 
-@takes(*MODEL, "scheduler")
-def fit(
-    corpus: CorpusFiles,
-    output: Annotated[Path, Option("-o", "--output", metavar="STATS", help="The file to save.")],
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Save a corpus's statistics, to score other texts with --stats."""
+@command()
+@shared.corpus
+@value("--output", "STATS", "The file to save.", FILE, "-o", required=True)
+@shared.model
+@shared.scheduler
+@shared.json
+def fit(corpus: Paths, output: Path, json: bool, **options: Any) -> None:
+    """Save a corpus's statistics, for --stats on other texts."""
     show(vt.fit(corpus, data_target(output, json), **given(options)), json)
 
 
-def formulas(json: Json = False) -> None:
+@command()
+@shared.json
+def formulas(json: bool) -> None:
     """Show the TF-IDF formulas."""
     table = vt.formulas()
     show(table, json, table.lines())
 
 
-@takes("html", *MODEL)
-def cluster(
-    data: Annotated[list[Path], Argument(metavar="DATA...", help="A corpus, or a table of numbers.")],
-    label: Annotated[
-        str | None, Option(metavar="COLUMN", help='The labels: a name, a number from 1, or "folder".')
-    ] = None,
-    k: Annotated[str, Option("--k", "-k", metavar="RANGE", help="The numbers of clusters to try.")] = "2-10",
-    components: Annotated[int | None, Option(metavar="N", help="Reduce to N dimensions; texts get 100.")] = None,
-    standardize: Annotated[
-        bool, Option("--standardize", "--standardise", help="Give each feature the same spread.")
-    ] = False,
-    seed: Annotated[int, Option(metavar="N", help="The seed for random choices.")] = 0,
-    output: Output = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Find clusters in texts or numbers, and compare them with labels."""
-    target = output and data_target(output, json)
-    report = vt.cluster(
-        data, target, label=label, k=k, components=components, standardize=standardize, seed=seed, **given(options)
-    )
-    show(report, json, () if str(target) == "-" else [line for line in report.lines() if line not in report.summary])
+@command()
+@argument("data", type=FILE, nargs=-1, required=True)
+@value("--label", "COLUMN", 'The labels: a name, a number from 1, or "folder".')
+@value("--k", "RANGE", "The numbers of clusters to try. By default, 2-10.", str, "-k")
+@value("--components", "N", "Reduce to N dimensions. Texts get 100.", int)
+@flag("--standardize", "Give each feature the same spread.", "--standardise")
+@value("--seed", "N", "The seed for random choices. By default, 0.", int)
+@shared.output
+@shared.html
+@shared.model
+@shared.json
+def cluster(data: Paths, output: Path | None, json: bool, **options: Any) -> None:
+    """Cluster texts or numbers, and compare with labels."""
+    report = vt.cluster(data, output and data_target(output, json), **given(options))
+    show(report, json, () if str(output) == "-" else list(report.lines())[len(report.summary) :])
 
 
-COMMANDS: list[Callable[..., None]] = [scan, shorten, score, thresholds, fit, formulas, cluster]
+COMMANDS = [scan, shorten, score, thresholds, fit, formulas, cluster]

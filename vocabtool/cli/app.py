@@ -3,39 +3,38 @@
 import io
 import sys
 from contextlib import suppress
-from typing import Annotated
 
-import typer
+import click
 
 import vocabtool
 from vocabtool.base.errors import VocabtoolError
 from vocabtool.cli import analysing, demo, editing, terminal
 
-app = typer.Typer(
-    rich_markup_mode=None,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
+
+def _show_completion(context: click.Context, parameter: click.Parameter, shell: str | None) -> None:
+    if shell:
+        from click.shell_completion import shell_complete
+
+        context.exit(shell_complete(app, {}, "vocabtool", "_VOCABTOOL_COMPLETE", f"{shell}_source"))
+
+
+class _InGivenOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_InGivenOrder,
+    commands=[*editing.COMMANDS, *analysing.COMMANDS, demo.demo],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-
-
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"vocabtool {vocabtool.__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _start(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
+@click.version_option(vocabtool.__version__, message="vocabtool %(version)s")
+@click.option(
+    "--show-completion", type=click.Choice(["bash", "zsh", "fish"]), callback=_show_completion, expose_value=False,
+    help="Print a completion script for this shell.",
+)  # fmt: skip
+def app() -> None:
     """Extend a vocabulary from spreadsheets, and shorten corpora with it by TF-IDF. Try: vocabtool demo"""
-
-
-for command in [*editing.COMMANDS, *analysing.COMMANDS, demo.demo]:
-    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 
 
 def run(arguments: list[str]) -> int:
@@ -45,11 +44,14 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         with terminal.progress_bars():
-            app(arguments, prog_name="vocabtool")
+            app(arguments, prog_name="vocabtool", standalone_mode=False)
     except SystemExit as stop:
         return int(stop.code or 0)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, click.Abort):
         return 130
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
     except (VocabtoolError, MemoryError) as error:
         terminal.say(
             str(error) if isinstance(error, VocabtoolError) else "There is not enough memory. Try a smaller input."

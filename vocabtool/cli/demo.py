@@ -4,24 +4,24 @@ import shutil
 from contextlib import chdir
 from itertools import count
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Context
+import click
 
 from vocabtool.base.errors import VocabtoolError, os_errors
 from vocabtool.base.reports import shell_words
+from vocabtool.cli.options import FILE
 
 PACKAGE = Path(__file__).parents[1]
 SHORTEN = "shorten texts.txt --vocab words.csv --threshold 2 -o"
 
 
-def demo(
-    context: Context,
-    folder: Annotated[
-        Path | None, Argument(metavar="[FOLDER]", help="A new folder; by default, vocabtool-demo.")
-    ] = None,
-) -> None:
-    """Copy the sample data to a folder, and run the main commands on it."""
+@click.command()
+@click.argument("folder", type=FILE, required=False)
+def demo(folder: Path | None) -> None:
+    """Run the main commands on a copy of the sample data.
+
+    FOLDER is a new folder for the copy; by default, vocabtool-demo.
+    """
     names = (Path(f"vocabtool-demo-{number}".removesuffix("-1")) for number in count(1))
     folder = folder or next(name for name in names if not name.exists())
     with os_errors(folder, "write it"):
@@ -33,7 +33,7 @@ def demo(
 
     def run(story: str, command: str) -> None:
         print(f"{story}\n$ vocabtool {command}", flush=True)
-        context.find_root().command.main(command.split(), "vocabtool", standalone_mode=False)
+        click.get_current_context().find_root().command.main(command.split(), "vocabtool", standalone_mode=False)
 
     with chdir(folder):
         run("1. Shorten the texts to the vocabulary's most telling words.", f"{SHORTEN} before.txt")

@@ -1,103 +1,118 @@
 """The commands that work on a vocabulary."""
 
-from collections.abc import Callable
+import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Exit, Option
+from click import argument, command
 
 import vocabtool as vt
-from vocabtool.cli.options import INCOMING, READING, Json, Output, VocabularyFile, given, takes
+from vocabtool.cli import options as shared
+from vocabtool.cli.options import FILE, flag, given, pairs, value
 from vocabtool.cli.terminal import data_target, show
 
 
-@takes(*READING, "set", "language", *INCOMING)
-def extend(
-    vocab: VocabularyFile,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="ODS, XLSX, XLS, CSV, TSV, Parquet, TXT or DIC.")],
-    case_sensitive: Annotated[bool, Option("--case-sensitive", help="Keep mW and MW apart, from now on.")] = False,
-    key: Annotated[str | None, Option(metavar="COLUMN", help="Extend any table, by this unique column.")] = None,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Add the rows of spreadsheets and word lists to a vocabulary, which is created if need be."""
-    report = vt.Vocabulary(vocab).extend(*files, case_sensitive=case_sensitive, key=key, **given(options))
+@command()
+@shared.vocab
+@argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
+@shared.reading
+@pairs("--set", "COL=VALUE", "Fill the input's blanks in a column.")
+@shared.language
+@flag("--case-sensitive", "Keep mW and MW apart, from now on.")
+@value("--key", "COLUMN", "Extend any table, by this unique column.")
+@shared.incoming
+@shared.json
+def extend(vocab: Path, files: tuple[Path, ...], json: bool, **options: Any) -> None:
+    """Add the rows of spreadsheets and word lists.
+
+    VOCAB is a CSV, TSV or Parquet file, and is created if need be. A FILE is ODS, XLSX, XLS, CSV, TSV, Parquet, a word
+    list or a Hunspell dictionary.
+    """
+    report = vt.Vocabulary(vocab).extend(*files, **given(options))
     show(report, json)
-    raise Exit(int(report.refused))
+    if report.refused:
+        sys.exit(1)
 
 
-@takes("dry_run")
-def remove(
-    vocab: VocabularyFile, words: Annotated[list[str], Argument(metavar="WORD...")], json: Json = False, **options: Any
-) -> None:
+@command()
+@shared.vocab
+@argument("words", metavar="WORD...", nargs=-1, required=True)
+@shared.dry_run
+@shared.json
+def remove(vocab: Path, words: tuple[str, ...], dry_run: bool, json: bool) -> None:
     """Remove words, and remember them as rejected."""
-    show(vt.Vocabulary(vocab).remove(words, **given(options)), json)
+    show(vt.Vocabulary(vocab).remove(words, dry_run=dry_run), json)
 
 
-@takes("language", "dry_run")
-def check(
-    vocab: VocabularyFile,
-    fix: Annotated[bool, Option("--fix", help="Repair what needs no judgement.")] = False,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Find duplicates, wrong cells, invisible characters and likely misreadings."""
-    report = vt.Vocabulary(vocab).check(fix=fix, **given(options))
+@command()
+@shared.vocab
+@flag("--fix", "Repair what needs no judgement.")
+@shared.language
+@shared.dry_run
+@shared.json
+def check(vocab: Path, json: bool, **options: Any) -> None:
+    """Find duplicates, wrong cells and likely misreadings."""
+    report = vt.Vocabulary(vocab).check(**options)
     show(report, json)
-    raise Exit(int(not report.ok))
+    if not report.ok:
+        sys.exit(1)
 
 
-def export(
-    vocab: VocabularyFile,
-    out: Annotated[Path, Argument(metavar="OUT", help="Ends in .ods, .xlsx, .csv, .tsv, .parquet, .txt or .dic.")],
-    json: Json = False,
-) -> None:
-    """Write the vocabulary as a spreadsheet, a word list or a Hunspell dictionary."""
+@command()
+@shared.vocab
+@argument("out", type=FILE)
+@shared.json
+def export(vocab: Path, out: Path, json: bool) -> None:
+    """Write a spreadsheet, a word list or a Hunspell dictionary.
+
+    OUT ends in .ods, .xlsx, .csv, .tsv, .parquet, .txt or .dic.
+    """
     show(vt.Vocabulary(vocab).export(data_target(out, json)), json)
 
 
-@takes(*INCOMING)
-def merge(
-    vocab: VocabularyFile,
-    sheet: Annotated[Path, Argument(metavar="SHEET", help="An edited ODS or XLSX export.")],
-    remove_missing: Annotated[
-        bool, Option("--remove-missing", help="Remove the rows that the sheet has lost.")
-    ] = False,
-    json: Json = False,
-    **options: Any,
-) -> None:
-    """Take back an edited export, keeping what others have changed since."""
-    report = vt.Vocabulary(vocab).merge(sheet, remove_missing=remove_missing, **given(options))
+@command()
+@shared.vocab
+@argument("sheet", type=FILE)
+@flag("--remove-missing", "Remove the rows that the sheet has lost.")
+@shared.incoming
+@shared.json
+def merge(vocab: Path, sheet: Path, json: bool, **options: Any) -> None:
+    """Take back an edited export, keeping what others changed."""
+    report = vt.Vocabulary(vocab).merge(sheet, **given(options))
     show(report, json)
-    raise Exit(int(report.refused))
+    if report.refused:
+        sys.exit(1)
 
 
-def log(
-    vocab: VocabularyFile, word: Annotated[str | None, Argument(metavar="[WORD]")] = None, json: Json = False
-) -> None:
-    """Show what changed, when and from which file; also for one word."""
+@command()
+@shared.vocab
+@argument("word", required=False)
+@shared.json
+def log(vocab: Path, word: str | None, json: bool) -> None:
+    """Show what changed, when and from which file."""
     report = vt.Vocabulary(vocab).log(word)
     show(report, json, report.lines())
 
 
-@takes("dry_run")
-def undo(vocab: VocabularyFile, json: Json = False, **options: Any) -> None:
+@command()
+@shared.vocab
+@shared.dry_run
+@shared.json
+def undo(vocab: Path, dry_run: bool, json: bool) -> None:
     """Take the last change back."""
-    show(vt.Vocabulary(vocab).undo(**given(options)), json)
+    show(vt.Vocabulary(vocab).undo(dry_run=dry_run), json)
 
 
-def suggest(
-    vocab: Annotated[Path, Argument(metavar="VOCAB", help="A vocabulary or a word list.")],
-    words: Annotated[list[str] | None, Argument(metavar="[WORD]...")] = None,
-    source: Annotated[
-        Path | None, Option("--from", metavar="FILE", help="Take the words from a list or a table.")
-    ] = None,
-    top: Annotated[int, Option(metavar="K", help="How many entries for each word.")] = 5,
-    output: Output = None,
-    json: Json = False,
-) -> None:
+@command()
+@shared.vocab
+@argument("words", metavar="[WORD]...", nargs=-1)
+@value("--from", "FILE", "Take the words from a list or a table.", FILE, "source")
+@value("--top", "K", "How many entries for each word. By default, 5.", int)
+@shared.output
+@shared.json
+def suggest(vocab: Path, words: tuple[str, ...], output: Path | None, json: bool, **options: Any) -> None:
     """List the entries nearest to each word."""
-    show(vt.suggest(vocab, words or [], data_target(output, json), source=source, top=top), json)
+    show(vt.suggest(vocab, words, data_target(output, json), **given(options)), json)
 
 
-COMMANDS: list[Callable[..., None]] = [extend, remove, check, export, merge, log, undo, suggest]
+COMMANDS = [extend, remove, check, export, merge, log, undo, suggest]

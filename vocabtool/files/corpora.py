@@ -23,7 +23,7 @@ from vocabtool.files.formats import Format, PathLike, named_format, open_bytes, 
 from vocabtool.files.lines import lines, paragraphs, whole_text
 from vocabtool.files.output import STANDARD_STREAM
 
-BLOCK_BYTES = 1 << 21
+BLOCK_BYTES = 1 << 20
 NOT_TEXT = (
     *(".pdf", ".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".jp2", ".bmp", ".doc", ".docx", ".odt", ".rtf"),
     *(".zip", ".tar", ".7z", ".npz", ".db", ".ini"),

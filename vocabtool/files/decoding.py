@@ -4,10 +4,11 @@ import codecs
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from vocabtool.base import arrays
 from vocabtool.base.errors import VocabtoolError, quoted
 from vocabtool.files.formats import open_bytes
 
-CHUNK_BYTES = 1 << 21
+CHUNK_BYTES = 1 << 20
 SAMPLE_BYTES = 1 << 15
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252"]
 ASCII = bytes(range(1, 128))
@@ -52,20 +53,22 @@ class TextFile:
             yield chunk if self.encoding == "utf-8" else str(chunk, "utf-8").encode(self.encoding)
 
     def _detect(self, raw: bytes) -> str:
+        sample = raw[max(0, len(raw) - len(raw.lstrip(ASCII)) - 64) & ~1 :][:SAMPLE_BYTES]
+        # One stray byte must end in an error at its line, and not turn every ä of a UTF-8 file into Ã¤.
+        stray = len(sample) - len(sample.decode(errors="ignore").encode())
+        if 3 * stray <= len(sample.translate(None, ASCII)) and b"\0" not in sample:
+            return "utf-8"
         import chardet
 
-        sample = raw[max(0, len(raw) - len(raw.lstrip(ASCII)) - 64) & ~1 :][:SAMPLE_BYTES]
         name = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
         if name is None:
             raise VocabtoolError(f"{self.path}: the file is not plain text. If it is, give its --encoding.")
-        # One stray byte must end in an error at its line, and not turn every ä of a UTF-8 file into Ã¤.
-        special = len(sample.translate(None, ASCII))
-        stray = len(sample) - len(sample.decode(errors="ignore").encode())
-        return "utf-8" if name.startswith("cp") and 3 * stray <= special else name
+        return name
 
     def _decode(self, decoder: codecs.IncrementalDecoder, raw: bytes, number: int) -> bytes:
+        if self.encoding == "utf-8" and not decoder.getstate()[0] and arrays.is_utf8(raw):
+            return raw
         try:
-            whole_before = not decoder.getstate()[0]
             text = decoder.decode(raw, final=not raw)
         except UnicodeDecodeError as error:
             with open_bytes(self.path) as file:  # lines are counted only now, since that takes time
@@ -75,7 +78,7 @@ class TextFile:
                 f"{self.path}, line {line:,}: the byte 0x{error.object[error.start]:02X} is not valid in the file's "
                 f"encoding, {self.encoding}. Correct the line, or give the right --encoding."
             ) from None
-        return raw if self.encoding == "utf-8" and whole_before and not decoder.getstate()[0] else text.encode()
+        return text.encode()
 
 
 def _codec_name(encoding: str) -> str:

@@ -18,7 +18,7 @@ from vocabtool.base import arrays
 from vocabtool.base.arrays import I32, I64, Strings
 from vocabtool.base.errors import os_errors
 from vocabtool.base.interning import Interner, grown
-from vocabtool.base.kernels import kernel
+from vocabtool.base.kernels import AHEAD, kernel, prefetch
 from vocabtool.base.threads import threaded
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.phrases import MERGED
@@ -159,9 +159,12 @@ def tally(
     first_text: int, offsets: I64, forms: I32, texts: int, term_of_form: I32, tallies: I64, first_seen: I32, seen: int
 ) -> int:
     """Add to each term's row of `tallies`, and list new terms in `first_seen`. Returns how many that now holds."""
+    last = offsets[texts] - 1
     for text in range(texts):
         tag = first_text + text + 1
         for token in range(offsets[text], offsets[text + 1]):
+            prefetch(term_of_form, forms[min(token + 2 * AHEAD, last)])
+            prefetch(tallies, TALLY_WIDTH * term_of_form[forms[min(token + AHEAD, last)]] + DF)
             term = term_of_form[forms[token]]
             row = TALLY_WIDTH * term
             if tallies[row + COUNT] == 0:

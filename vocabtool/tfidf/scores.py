@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from vocabtool.base.arrays import F64, I32, I64
-from vocabtool.base.kernels import kernel
+from vocabtool.base.kernels import AHEAD, kernel, prefetch
 from vocabtool.base.progress import tracked
 from vocabtool.base.threads import threaded
 from vocabtool.tfidf.count import Block, Place, Tokens
@@ -105,13 +105,15 @@ def fill_bags(
 
     `item_of_term` is never cleared: its value counts only if it points into this text's items, at this term.
     """
-    size = 0
+    size, last = 0, borders[texts] - 1
+    for token in range(last + 1):
+        items[token] = code_of_form[forms[token]]
     for text in range(texts):
         first = size
         for token in range(borders[text], borders[text + 1]):
-            term = code_of_form[forms[token]]
+            prefetch(item_of_term, items[min(token + AHEAD, last)])
+            term = items[token]
             if term < 0:
-                items[token] = term
                 continue
             terms[size], counts[size] = term, 0
             item = min(item_of_term[term], size)

@@ -10,11 +10,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import F64, I32, I64, U8, Strings
-from vocabtool.base.kernels import kernel
+from vocabtool.base.kernels import AHEAD, kernel, load_word, prefetch, store_word
 from vocabtool.tfidf.options import Selection
 from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
 from vocabtool.words import lowered
@@ -56,14 +55,24 @@ def shortened(scores: Scores, selection: Selection, outcome: Outcome, as_lists: 
             passes |= protected.take(bags.terms)
         _, offsets, kept = bags.block
         kept = kept[: keep_tokens(offsets, texts, kept, bags.items, stays)]
-        lists = pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), arrays.pick(forms, kept))
         extremes = float(bags.scores.min(initial=math.inf)), float(bags.scores.max(initial=-math.inf))
-        result = lists if as_lists else pc.binary_join(lists, arrays.scalar(" "))
+        if as_lists:
+            result = pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), arrays.pick(forms, kept))
+        else:
+            result = _joined(forms, kept, offsets)
         return result, Outcome(len(kept), int((np.diff(offsets) == 0).sum()), *extremes)
 
     for block, part in scores.map(shorten, "Shortening"):
         outcome.add(part)
         yield block
+
+
+def _joined(forms: Strings, kept: I32, offsets: I64) -> Strings:
+    data, borders = arrays.buffers(forms)
+    spans, ends = np.empty(2 * len(kept) + 2, np.int64), np.zeros(len(offsets), np.int64)
+    text = np.empty(find_spellings(kept, len(kept), borders, spans) + 16, np.uint8)
+    join_spellings(data, len(data), spans, offsets, len(offsets) - 1, text, ends)
+    return arrays.from_buffers(text, ends)
 
 
 def spellings(scores: Scores, lowercase: bool = False) -> Strings:
@@ -149,6 +158,37 @@ def keep_tokens(offsets: I64, texts: int, forms: I32, items: I32, stays: U8) -> 
             token += 1
         offsets[text + 1] = kept
     return kept
+
+
+@kernel
+def find_spellings(kept: I32, n: int, borders: I64, spans: I64) -> int:
+    """Put the start and end of each form into `spans`. Returns their bytes, with one more for each."""
+    size = 0
+    for token in range(n):
+        spans[2 * token], spans[2 * token + 1] = borders[kept[token]], borders[kept[token] + 1]
+        size += spans[2 * token + 1] - spans[2 * token] + 1
+    return size
+
+
+@kernel
+def join_spellings(data: U8, size: int, spans: I64, offsets: I64, texts: int, joined: U8, ends: I64) -> int:
+    """Copy each text's spans to `joined`, with spaces between them. It has 16 bytes to spare."""
+    free, last = 0, offsets[texts] - 1
+    for text in range(texts):
+        for token in range(offsets[text], offsets[text + 1]):
+            prefetch(data, spans[2 * min(token + AHEAD, last)])
+            start, end = spans[2 * token], spans[2 * token + 1]
+            if end - start <= 16 <= size - start:
+                store_word(joined, free, load_word(data, start))
+                store_word(joined, free + 8, load_word(data, start + 8))
+            else:
+                for at in range(end - start):
+                    joined[free + at] = data[start + at]
+            free += end - start + 1
+            joined[free - 1] = 32
+        free -= offsets[text] < offsets[text + 1]
+        ends[text + 1] = free
+    return 0
 
 
 @kernel
