@@ -7,16 +7,21 @@ import shutil
 from pathlib import Path
 
 import corpora
-from measure import CACHE, HERE, measure, once, peer, python, row
+from measure import CACHE, HERE, Job, measure, once, peer, python, row
 
 import vocabtool as vt
 
 PAIRS = HERE.parents[1] / "shared" / "data" / "misreadings_de.tsv"
 
 
-def compare(work, ours, **peers):
-    others = "; ".join(f"{name} {result} (**{result.seconds / ours.seconds:.1f}x**)" for name, result in peers.items())
-    row(work, ours, others)
+def compare(work, ours, peers=None, check=lambda: "", **limits):
+    peers = peers or {}
+    own, *results = measure(ours, *peers.values(), **limits)
+    others = (
+        f"{name} {result} (**{result.seconds / own.seconds:.1f}x**)"
+        for name, result in zip(peers, results, strict=True)
+    )
+    row(work + check(), own, "; ".join(others))
 
 
 def word_list(package, name):
@@ -39,90 +44,90 @@ def fresh(name, source=None):
     return prepare
 
 
-def differing_lines(ours, theirs):
-    with Path(ours).open(encoding="utf-8") as a, Path(theirs).open(encoding="utf-8") as b:
-        return sum(one.lower().split() != other.split() for one, other in zip(a, b, strict=True))
+def same_words():
+    with Path("ours.txt").open(encoding="utf-8") as ours, Path("polars.txt").open(encoding="utf-8") as theirs:
+        differing = sum(one.lower().split() != other.split() for one, other in zip(ours, theirs, strict=True))
+    return f" ({differing} lines differ from Polars')"
+
+
+def same_bytes():
+    return " (equal bytes)" if filecmp.cmp("ours.csv", "recipe.csv", shallow=False) else " (DIFFERENT bytes)"
 
 
 def shorten(corpus, options=""):
-    return measure(f"vocabtool shorten {corpus} --threshold 4 -o ours.txt {options}")
+    return f"vocabtool shorten {corpus} --threshold 4 -o ours.txt {options}"
 
 
 def start():
-    pandas, samples = measure("python -c 'import pandas'", runs=9), HERE.parent / "sample_data"
-    compare("`--help`", measure("vocabtool --help", runs=9), **{"import pandas": pandas})
-    compare(
-        "shorten the sample corpus",
-        shorten(samples / "texts.txt", f"--vocab {samples}/words.csv"),
-        **{"import pandas": pandas},
-    )
-    os.environ["VOCABTOOL_CACHE"] = "kernels"
+    pandas, samples = {"`import pandas`": "python -c 'import pandas'"}, HERE.parent / "sample_data"
     command = f"vocabtool shorten {samples}/texts.txt --vocab {samples}/words.csv --keep 30%"
-    compare(
-        "the first `shorten`, compilation included",
-        measure(command, lambda: shutil.rmtree("kernels", ignore_errors=True), runs=3),
-    )
+    compare("`--help`", "vocabtool --help", pandas)
+    compare("shorten the sample corpus", command, pandas)
+    os.environ["VOCABTOOL_CACHE"] = "kernels"
+    compare("the same, with the first compilation", Job(command, lambda: shutil.rmtree("kernels", ignore_errors=True)))
     del os.environ["VOCABTOOL_CACHE"]
 
 
 def tfidf():
-    for name, peers in [("german", ["polars", "sklearn"]), ("zipf10k", ["polars", "sklearn"])]:
+    for name in ("german", "zipf10k"):
         corpus = corpora.build(CACHE, name)
-        ours = shorten(corpus)
-        results = {other: measure(peer("tfidf", f"{other} {corpus} {other}.txt 4")) for other in peers}
-        compare(
-            f"shorten `{name}` ({differing_lines('ours.txt', 'polars.txt')} lines differ from Polars')", ours, **results
-        )
+        peers = {
+            title: peer("tfidf", f"{kind} {corpus} {kind}.txt 4")
+            for title, kind in [("Polars", "polars"), ("scikit-learn", "sklearn")]
+        }
+        compare(f"shorten `{name}`", shorten(corpus), peers, same_words, budget=90)
     terms = vt.Tfidf().fit(corpus).model.statistics.terms.to_pylist()
-    fresh("large.csv")()
     vt.Vocabulary("large.csv").extend(
         list(dict.fromkeys([*terms, *map(str.lower, word_list("wpolish", "polish"))]))[:2_000_000]
     )
     compare(
-        "the same with a `--vocab` of 2 million words", shorten(corpus, "--vocab large.csv"), **{"ours without": ours}
+        "the same with a `--vocab` of 2 million words",
+        shorten(corpus, "--vocab large.csv"),
+        {"ours without": shorten(corpus)},
     )
     with Path("fourfold.txt").open("wb") as file:
         file.writelines([corpus.read_bytes()] * 4)
-    compare("shorten `zipf10k` repeated four times", shorten("fourfold.txt"))
-    fresh("german.csv")()
+    compare("shorten `zipf10k` repeated four times", shorten("fourfold.txt"), runs=3)
     vt.Vocabulary("german.csv").extend(word_list("wngerman", "ngerman"))
-    scan = measure(f"vocabtool scan {corpus} --vocab german.csv -o review.ods")
-    compare("scan `zipf10k` against `ngerman`", scan, **{"our shorten": shorten(corpus, "--vocab german.csv")})
+    scan = f"vocabtool scan {corpus} --vocab german.csv -o review.ods"
+    compare("scan `zipf10k` against `ngerman`", scan, {"our shorten": shorten(corpus, "--vocab german.csv")})
     code = f"texts = [line.rstrip('\\n') for line in open({str(corpus)!r}, encoding='utf-8')]\nvt.Tfidf(formula='sklearn').fit_transform(texts)"
     compare(
         "`fit_transform` of `zipf10k` as a list",
-        measure(python(code)),
-        TfidfVectorizer=measure(peer("tfidf", f"sklearn {corpus}")),
+        python(code),
+        {"`TfidfVectorizer`": peer("tfidf", f"sklearn {corpus}")},
     )
 
 
 def large():
-    compare("shorten `zipf200k`", shorten(corpora.build(CACHE, "zipf200k")))
+    polars = peer("tfidf", f"polars {corpora.build(CACHE, 'zipf10k')} polars.txt 4")
+    compare("shorten `zipf200k`", shorten(corpora.build(CACHE, "zipf200k")), {"Polars on a twentieth of it": polars})
 
 
 def extend():
     words = list({word.lower(): word for word in word_list("wpolish", "polish")}.values())
     random.Random(1).shuffle(words)
-    for size, new, ending in [(2_400_000, 10_000, "csv"), (20_000, 200, "ods")]:
-        write_lines("empty.csv", ["lower,word,length,trigrams"])
-        write_lines("all.csv", ["word", *words[:size]])
-        recipe = measure(peer("extend", "recipe base.csv all.csv"), fresh("base.csv", "empty.csv"), runs=1)
-        if size > 20_000:
-            compare(
-                f"a new vocabulary of {size:,} words",
-                measure("vocabtool extend ours.csv all.csv", fresh("ours.csv")),
-                recipe=recipe,
-            )
-        write_lines("new.csv", ["word", *words[size - new // 10 : size + new * 9 // 10]])
-        if ending == "ods":
-            vt.Vocabulary("new.csv").export("new.ods")
-        ours = measure(f"vocabtool extend ours.csv new.{ending}", fresh("ours.csv", "base.csv"))
-        peers = {
-            name: measure(peer("extend", f"{name} theirs.csv new.csv"), fresh("theirs.csv", "base.csv"))
-            for name in ("polars", "recipe")
+    write_lines("empty.csv", ["lower,word,length,trigrams"])
+
+    def peers(base, new):
+        names = {"Polars": "polars", "pandas recipe": "recipe"}
+        return {
+            title: Job(peer("extend", f"{name} {name}.csv {new}"), fresh(f"{name}.csv", base))
+            for title, name in names.items()
         }
-        same = "equal" if filecmp.cmp("ours.csv", "theirs.csv", shallow=False) else "DIFFERENT"
-        compare(f"{new:,} words from {ending.upper()} into {size:,} ({same} bytes)", ours, **peers)
+
+    for size, new, ending in [(2_400_000, 10_000, "csv"), (20_000, 200, "ods")]:
+        write_lines("all.csv", ["word", *words[:size]])
+        compare(
+            f"a new vocabulary of {size:,} words",
+            Job("vocabtool extend ours.csv all.csv", fresh("ours.csv")),
+            peers("empty.csv", "all.csv"),
+        )
+        shutil.copy("recipe.csv", "base.csv")
+        write_lines("new.csv", ["word", *words[size - new // 10 : size + new * 9 // 10]])
+        vt.Vocabulary("new.csv").export("new.ods")
+        ours = Job(f"vocabtool extend ours.csv new.{ending}", fresh("ours.csv", "base.csv"))
+        compare(f"{new:,} words from {ending.upper()} into those", ours, peers("base.csv", "new.csv"), same_bytes)
 
 
 def suggest_on(work, entries, pairs, peers):
@@ -130,24 +135,18 @@ def suggest_on(work, entries, pairs, peers):
     vt.Vocabulary("entries.csv").extend(write_lines("entries.txt", entries))
     write_lines("queries.txt", [misread for misread, _ in pairs])
 
-    def right_first(column, skip=0):
-        found = [
-            line.split(",")[column].lower()
-            for line in Path("found.csv").read_text(encoding="utf-8").splitlines()[skip:]
-        ]
-        return (
-            f"{sum(a == b.lower() for a, (_, b) in list(zip(found, pairs, strict=True))[1::2]) / (len(pairs) // 2):.1%}"
-        )
+    def right_first(name):
+        lines = Path(f"{name}.csv").read_text(encoding="utf-8").lower().splitlines()
+        found = [line.split(",")[2] for line in lines[1:]] if name == "ours" else [line.split(",")[1] for line in lines]
+        right = [word == meant.lower() for word, (_, meant) in zip(found, pairs, strict=True)][1::2]
+        return f"{name} {sum(right) / len(right):.1%}"
 
     def without_index():
         shutil.rmtree("entries.csv.vocabtool/cache", ignore_errors=True)
 
-    ours = measure("vocabtool suggest entries.csv --from queries.txt --top 1", without_index, "found.csv")
-    work, results = f"{work}: {right_first(2, skip=1)} right", {}
-    for name in peers:
-        result = measure(peer("suggest", f"{name} entries.txt queries.txt"), output="found.csv")
-        results[f"{name}, {right_first(1)} right,"] = result
-    compare(work, ours, **results)
+    ours = Job("vocabtool suggest entries.csv --from queries.txt --top 1", without_index, "ours.csv")
+    jobs = {name: Job(peer("suggest", f"{name} entries.txt queries.txt"), output=f"{name}.csv") for name in peers}
+    compare(work, ours, jobs, lambda: f" (right: {', '.join(map(right_first, ['ours', *peers]))})", runs=3)
 
 
 def read_pairs(path):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,13 +43,24 @@ def once(command, output=os.devnull):
     return Result(float(seconds), int(peak) / (1 << 20 if sys.platform == "darwin" else 1 << 10))
 
 
-def measure(command, before=lambda: None, output=os.devnull, runs=5, budget=12):
-    """The median of up to `runs` runs: as many as start within the budget of seconds."""
-    results, start = [], time.monotonic()
-    while len(results) < runs and (not results or time.monotonic() - start < budget):
-        before()
-        results.append(once(command, output))
-    return sorted(results)[(len(results) - 1) // 2]
+class Job(NamedTuple):
+    command: str | list[str]
+    before: Callable[[], object] = lambda: None
+    output: str = os.devnull
+
+
+def measure(*jobs, runs=7, budget=60):
+    """Each job's median. They take turns, so that a change in the machine's speed meets all alike.
+
+    There are up to `runs` rounds: as many as start within the budget of seconds.
+    """
+    jobs, rounds, start = [job if isinstance(job, Job) else Job(job) for job in jobs], [], time.monotonic()
+    while len(rounds) < runs and (not rounds or time.monotonic() - start < budget):
+        rounds.append([])
+        for job in jobs:
+            job.before()
+            rounds[-1].append(once(job.command, job.output))
+    return [sorted(results)[(len(results) - 1) // 2] for results in zip(*rounds, strict=True)]
 
 
 def python(code):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from headline import fresh, word_list, write_lines
-from measure import measure, peer, python, row
+from measure import Job, measure, peer, python, row
 
 import vocabtool as vt
 from vocabtool.files.columnar import frame_as_table
@@ -25,8 +25,13 @@ def save(frame, name):
 
 
 def both(work, command, call, before=lambda: None, rival=None):
-    results = [measure(one, before, runs=2, budget=3) for one in (f"vocabtool {command}", python(call))]
-    row(work, results[0], f"Python {results[1]}" + (f"; peer {measure(rival, runs=1)}" if rival else ""))
+    jobs = [Job(one, before) for one in (f"vocabtool {command}", python(call), rival) if one]
+    ours, *others = measure(*jobs, runs=3, budget=2)
+    row(
+        work,
+        ours,
+        "; ".join(f"{name} {result}" for name, result in zip(["Python twin", "Polars"], others, strict=False)),
+    )
 
 
 def ukrainian():
@@ -101,7 +106,7 @@ def corpus_commands(name, corpus, words):
 def commands():
     everything = ukrainian()
     both("formulas", "formulas", "vt.formulas()")
-    row("demo", measure("vocabtool demo", runs=2), "")
+    row("demo", *measure("vocabtool demo", runs=3), "")
     for name, scale in SCALES.items():
         words = rng.sample(everything, 100 * scale)
         vocabulary_commands(name, words, 1, ("csv", "tsv", "parquet", "txt", "ods", "xlsx"))

@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base.arrays import I64, Strings, matches, patch, strings
+from vocabtool.base.arrays import I64, Bools, Strings, buffers, holding, matches, patch, pick, strings
 from vocabtool.base.errors import VocabtoolError, quoted
 from vocabtool.base.threads import in_parts
 
@@ -61,7 +61,19 @@ def lowered(words: Strings) -> Strings:
 
 
 def _vectorised(definition: Callable[[str], str], for_plain: Callable[[Strings], Strings], words: Strings) -> Strings:
-    return patch(for_plain(words), matches(words, _NOT_PLAIN), definition, words)
+    return patch(for_plain(words), _are_not_plain(words), definition, words)
+
+
+def _are_not_plain(words: Strings) -> Bools:
+    """Most Latin words are plain by their bytes alone, which is much faster to see."""
+    data, offsets = buffers(words)
+    doubtful = (data <= ord(" ")) | (data == 0x7F) | (data == 0xC2) | (data >= 0xC9)
+    doubtful[:-1] |= (data[:-1] == 0xC4) & (data[1:] == 0xB0)  # İ
+    if np.count_nonzero(doubtful) > len(words):
+        return matches(words, _NOT_PLAIN)
+    found = holding(offsets, doubtful)
+    found[found] = matches(pick(words, found), _NOT_PLAIN)
+    return found
 
 
 def stemmer(language: str) -> Callable[[Strings], Strings]:

@@ -3,7 +3,7 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vocabtool.base import arrays
+from vocabtool.base import arrays, sorting
 from vocabtool.base.cache import cached
 from vocabtool.base.interning import Interner
 
@@ -35,3 +35,9 @@ def test_a_damaged_or_unwritable_cache_is_made_anew(tmp_path, monkeypatch):
     assert cached("name", b"recipe", lambda: b"third") == b"third"
     monkeypatch.setenv("VOCABTOOL_CACHE", str(file / "below a file"))
     assert cached("name", b"recipe", lambda: b"fourth") == b"fourth"
+
+
+@given(st.lists(st.text("ab\0ä", max_size=4)))
+def test_sorting_in_parts_is_stable_sorting(monkeypatch, texts):
+    monkeypatch.setattr(sorting, "PART_ROWS", 2)
+    assert sorting.sort_order(arrays.strings(texts)).tolist() == sorted(range(len(texts)), key=texts.__getitem__)

@@ -162,7 +162,12 @@ def holds_byte(values: Strings, wanted: bytes) -> Bools:
     hits = data == wanted[0]
     for byte in wanted[1:]:
         hits |= data == byte
-    found = np.zeros(len(values), bool)
+    return holding(offsets, hits)
+
+
+def holding(offsets: I64, hits: Bools) -> Bools:
+    """Which strings hold one of the marked bytes."""
+    found = np.zeros(len(offsets) - 1, bool)
     found[np.searchsorted(offsets, np.flatnonzero(hits), "right") - 1] = True
     return found
 
@@ -186,11 +191,6 @@ def join(parts: Iterable[Strings | str], separator: str = "") -> Strings:
     """Join columns, and constant texts, row by row."""
     columns = [scalar(part) if isinstance(part, str) else part for part in parts]
     return pc.binary_join_element_wise(*columns, scalar(separator))
-
-
-def sort_order(values: Strings) -> I64:
-    """The stable order by code point, which is the order of UTF-8 bytes."""
-    return to_numpy(pc.sort_indices(values)).astype(np.int64)
 
 
 def slices(values: Strings, size: int) -> Iterator[Strings]:

@@ -1,9 +1,12 @@
 """Work on several cores, with results in order and a bounded number of them in memory."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from importlib import import_module
+from threading import Thread
 from typing import TypeVar
 
 from vocabtool.base.arrays import Strings, concat, slices
@@ -43,3 +46,9 @@ def in_parts(function: Callable[[Strings], Strings], values: Strings, size: int 
     if values.nbytes <= 2 * size:
         return function(values)
     return concat(threaded(function, slices(values, size)))
+
+
+def import_meanwhile(module: str) -> None:
+    """Start a slow import, so that it overlaps with reading."""
+    if module not in sys.modules:
+        Thread(target=import_module, args=[module]).start()

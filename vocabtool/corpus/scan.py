@@ -33,6 +33,7 @@ from vocabtool.words import cleaned
 if TYPE_CHECKING:
     import pandas as pd
 
+CANDIDATES = 100  # for the nearest entry: enough where one is near, and most words here have none
 CONTEXT = 45  # characters on each side
 # What a row is worth beside its frequency. A word made of known ones is nearly always one to add.
 WEIGHTS = {"compound": 12.0, "inflection": 4.0, "likely": 2.0, "": 1.0}
@@ -112,7 +113,7 @@ def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index)
     written = arrays.pick(scores.tokens.forms, forms)
     words, counts = cleaned(written), statistics.count[terms]
 
-    rows, costs = (values[:, 0] for values in index.nearest(words, 1))
+    rows, costs = (values[:, 0] for values in index.nearest(words, 1, CANDIDATES))
     nearest, nearest_keys = (
         arrays.pick(arrays.concat([cells, arrays.strings([""])]), rows % (len(cells) + 1))
         for cells in (lookup.vocabulary.words, lookup.entry_keys)

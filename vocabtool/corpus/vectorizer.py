@@ -6,6 +6,7 @@ import numpy as np
 
 from vocabtool.base import arrays
 from vocabtool.base.errors import needs_extra
+from vocabtool.base.sorting import sort_order
 from vocabtool.corpus.model import Tfidf
 from vocabtool.tfidf.options import Amount
 
@@ -33,7 +34,7 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     def fit(self, raw_documents: Any, y: Any = None) -> Self:
         norm = None if self.norm == "formula" else self.norm or "none"
         self.model_ = Tfidf(**self.get_params(deep=False) | {"norm": norm}).fit(raw_documents)
-        self.order_ = arrays.sort_order(self.model_.model.table.terms)
+        self.order_ = sort_order(self.model_.model.table.terms)
         return self
 
     def transform(self, raw_documents: Any) -> Any:

@@ -42,7 +42,8 @@ def is_text(kind: pa.DataType) -> bool:
 def combined(column: pa.ChunkedArray | pa.Array) -> pa.Array:
     if not isinstance(column, pa.ChunkedArray):
         return column
-    return column.chunk(0) if column.num_chunks == 1 else pa.concat_arrays(column.chunks or [pa.nulls(0, column.type)])
+    chunks = [chunk for chunk in column.chunks if len(chunk)] or [pa.nulls(0, column.type)]
+    return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
 
 
 def column_as_text(column: pa.ChunkedArray | pa.Array) -> tuple[Strings, U8 | None]:

@@ -8,15 +8,19 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import NoReturn
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, U8, Bools, Integers, Strings
 from vocabtool.base.errors import VocabtoolError
+from vocabtool.base.threads import threaded
 from vocabtool.files.decoding import TextFile
 from vocabtool.files.formats import suffix
 from vocabtool.files.headers import HEAD_ROWS, Head, find_header, likely_header, width
@@ -35,9 +39,11 @@ class QuoteError(Exception):
 class Records:
     """The whole records at the start of some UTF-8 bytes. With `final`, the bytes end in a line end."""
 
-    def __init__(self, data: bytes, separator: str, first_row: int = 1, final: bool = True) -> None:
-        self.first_row, self._has_quotes = first_row, QUOTE in data
-        self._data = view = np.frombuffer(data, np.uint8)
+    def __init__(self, data: bytes, separator: str, final: bool = True) -> None:
+        self.first_row, self._has_quotes = 1, QUOTE in data
+        # Arrow's memory comes in large pages, which cost far less to get than those of many `bytes`.
+        self._data = view = np.frombuffer(pa.allocate_buffer(len(data)), np.uint8)
+        view[:] = np.frombuffer(data, np.uint8)
         is_mark = (view == ord(separator)) | (view == LF)
         if CR in data:
             is_mark |= view == CR
@@ -164,7 +170,7 @@ class DelimitedFile:
         if len(self.header) > MOST_COLUMNS:
             raise VocabtoolError(f"{path}: the table has over {MOST_COLUMNS:,} columns, which is the limit.")
         self.header_row = number + bool(hint)
-        self._chunks = chain([start], self._chunks)
+        self._chunks = chain(filter(None, [start]), self._chunks)
 
     def describe(self) -> str:
         return ", ".join(filter(None, [self.text.encoding, SEPARATORS.get(self.separator)]))
@@ -177,9 +183,16 @@ class DelimitedFile:
             yield records, np.flatnonzero(~records.empty()[above:]) + above
 
     def _split(self, row: int) -> Iterator[Records]:
+        """Most chunks start with a record. So each is parsed ahead on a thread, and again only if it did not."""
+
+        def parsed_alone(chunk: bytes) -> tuple[bytes, Records | None]:
+            with suppress(QuoteError):
+                return chunk, Records(chunk, self.separator, final=False)
+            return chunk, None
+
         waiting: list[bytes] = []
         size = needed = 0
-        for chunk in chain(self._chunks, [b""]):
+        for chunk, records in chain(threaded(parsed_alone, self._chunks), [(b"", None)]):
             waiting.append(chunk)
             size += len(chunk)
             if size > MOST_RECORD_BYTES:
@@ -190,9 +203,11 @@ class DelimitedFile:
             if not chunk and not data.endswith((b"\n", b"\r")):
                 data += self.newline.encode()
             try:
-                records = Records(data, self.separator, row, final=not chunk)
+                if records is None or len(waiting) > 1:
+                    records = Records(data, self.separator, final=not chunk)
             except QuoteError as error:
                 self._refuse_quote(data, row, *error.args)
+            records.first_row = row
             if len(records):
                 yield records
             row += len(records)
@@ -200,7 +215,7 @@ class DelimitedFile:
             size = len(data) - records.size
             needed = 2 * size  # so that a very long record is not parsed again for each chunk
 
-    def _refuse_quote(self, data: bytes, row: int, position: int, fault: str) -> None:
+    def _refuse_quote(self, data: bytes, row: int, position: int, fault: str) -> NoReturn:
         row += len(Records(data[:position] + b".", self.separator, final=False))
         raise VocabtoolError(
             f"{self.path}: a quote opened in line {row:,} {fault}. "

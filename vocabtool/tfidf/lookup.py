@@ -10,6 +10,7 @@ from vocabtool.base.arrays import I32, I64, U8, Strings
 from vocabtool.base.errors import VocabtoolError
 from vocabtool.base.interning import Interner
 from vocabtool.base.kernels import kernel
+from vocabtool.base.sorting import sort_order
 from vocabtool.tfidf.options import Options
 from vocabtool.tfidf.phrases import Phrases
 from vocabtool.tfidf.tokenize import are_single_tokens, classes
@@ -88,7 +89,7 @@ class Lookup:
         stem_targets = arrays.pick(self.entry_keys, self._unflagged() if self.language else np.empty(0, np.int64))
         digest = sha256(bytes([self.case_sensitive]))
         for part in (self._phrase_keys, pairs, stem_targets):
-            for buffer in arrays.buffers(arrays.pick(part, arrays.sort_order(part))):
+            for buffer in arrays.buffers(arrays.pick(part, sort_order(part))):
                 digest.update(buffer.data)
         return digest.hexdigest()
 
@@ -96,7 +97,7 @@ class Lookup:
 class StemIndex:
     def __init__(self, keys: Strings, rows: I64, language: str) -> None:
         self._keys, self._language, self._stems = keys, language, Interner(len(rows))
-        rows = rows[arrays.sort_order(arrays.pick(keys, rows))]
+        rows = rows[sort_order(arrays.pick(keys, rows))]
         numbers = self._stems.add(stemmer(language)(lowered(arrays.pick(keys, rows))))
         self._rows, self._offsets = rows[np.argsort(numbers, kind="stable")], arrays.offsets_of(np.bincount(numbers))
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from vocabtool.base import arrays, progress
 from vocabtool.base.errors import VocabtoolError, os_errors
 from vocabtool.base.reports import shell_words
+from vocabtool.base.threads import import_meanwhile
 from vocabtool.files import output
 from vocabtool.files.columnar import as_frame
 from vocabtool.files.formats import PathLike
@@ -108,6 +109,7 @@ class Vocabulary:
             return _settled(change, ExtendReport(**incoming.counts()), incoming, held, strict)
 
         store = Store(self.path)
+        import_meanwhile("pandas")
         return store.change("extend", [*map(str, files)], partial(self.load, create=True, **choices), plan, dry_run)
 
     def merge(

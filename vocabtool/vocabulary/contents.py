@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Bools, Strings
 from vocabtool.base.errors import VocabtoolError, listed, quoted
+from vocabtool.base.sorting import sort_order
 from vocabtool.files import headers, lists
 from vocabtool.vocabulary.cells import Cells, Layout
 from vocabtool.vocabulary.change import Change, Rows, picked, shaped, word_column
@@ -109,7 +110,7 @@ class Contents:
 
     @cached_property
     def order(self) -> I64:
-        return np.arange(len(self)) if self.is_sorted else arrays.sort_order(self.identities)
+        return np.arange(len(self)) if self.is_sorted else sort_order(self.identities)
 
     @cached_property
     def _sorted(self) -> Strings:
@@ -171,7 +172,7 @@ class Contents:
         after, replaces, incoming = shaped(change.after, change.columns), change.replaces, change.identities
         if incoming is None:
             incoming = self.settings.identities(after[self.word])
-            order = arrays.sort_order(incoming)
+            order = sort_order(incoming)
             after, replaces, incoming = picked(after, order), replaces[order], arrays.pick(incoming, order)
         if self.counter in after:
             numbers = self.column(self.counter)

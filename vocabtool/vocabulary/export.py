@@ -13,6 +13,7 @@ from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Strings
 from vocabtool.base.errors import VocabtoolError, counted, require_version
 from vocabtool.base.reports import Report, shell_words
+from vocabtool.base.sorting import sort_order
 from vocabtool.files import output, wordlists
 from vocabtool.files.formats import suffix
 from vocabtool.files.sheets import Sheet
@@ -99,7 +100,7 @@ def dictionary_order(words: Strings) -> I64:
     plain = pc.utf8_normalize(plain, "NFC")
     for letter, letters in SORTED_AS.items():
         plain = pc.replace_substring(plain, letter, letters)
-    return arrays.sort_order(arrays.join([arrays.replace(lower, at, plain), lower, words], "\0"))
+    return sort_order(arrays.join([arrays.replace(lower, at, plain), lower, words], "\0"))
 
 
 def _sheets(contents: Contents) -> list[Sheet]:

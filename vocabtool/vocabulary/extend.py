@@ -8,6 +8,7 @@ import numpy as np
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Strings
+from vocabtool.base.sorting import sort_order
 from vocabtool.files.columnar import as_frame, as_series, series_as_text
 from vocabtool.vocabulary import foreign
 from vocabtool.vocabulary.admit import Admitted
@@ -79,7 +80,7 @@ def derive(frame: "pd.DataFrame", rules: Rules, names: list[str]) -> "pd.DataFra
 
 def sort(frame: "pd.DataFrame") -> "pd.DataFrame":
     """By code point."""
-    return frame.take(arrays.sort_order(series_as_text(frame.index)))
+    return frame.take(sort_order(series_as_text(frame.index)))
 
 
 @dataclass

@@ -40,8 +40,8 @@ class Entry:
     columns_after: list[str]
     settings_before: dict[str, Any]
     settings_after: dict[str, Any]
-    sha256_before: str | None  # None where there was no file
-    sha256_after: str | None
+    checksum_before: str | None  # None where there was no file
+    checksum_after: str | None
 
     def describe(self) -> str:
         counts = {"added": self.added, "updated": self.updated, "removed": self.removed, "rejected": len(self.reject)}

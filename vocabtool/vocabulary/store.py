@@ -5,12 +5,12 @@ place is the moment at which the change lands. Whoever finds the folder later mo
 and the table is gone, and otherwise throws it all away.
 """
 
-import hashlib
 import os
 import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Iterator, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict, replace
@@ -184,8 +184,8 @@ class Store:
             raise ChangedMeanwhile
         self._staged.mkdir()
         with ThreadPoolExecutor(1) as pool:
-            old_digest = pool.submit(file_digest, self.real)
-            new_digest = self._stage_table(contents, change) if TABLE in parts else old_digest.result()
+            old_checksum = pool.submit(file_checksum, self.real)
+            new_checksum = self._stage_table(contents, change) if TABLE in parts else old_checksum.result()
         if SETTINGS in parts:
             self._stage(SETTINGS, change.settings.render())
         if REJECTED in parts:
@@ -197,7 +197,7 @@ class Store:
             number, datetime.now().astimezone().isoformat(timespec="seconds"), command, list(files),
             added, len(change.replaces) - added, removed, change.reject, change.unreject, change.undoes,
             contents.columns, change.columns, asdict(Settings.load(self.folder)), asdict(change.settings),
-            old_digest.result(), new_digest,
+            old_checksum.result(), new_checksum,
         )  # fmt: skip
         with self._staging("unfinished") as file:
             write_entry(file, entry, change)
@@ -222,13 +222,9 @@ class Store:
         if change.delete:
             self._stage(DELETE, b"")
             return None
-        digest = hashlib.sha256()
         chunks = _read(change.restore) if change.restore else contents.written(change)
         with self._staging(TABLE) as file:
-            for chunk in chunks:
-                file.write(chunk)
-                digest.update(chunk)
-        return digest.hexdigest()
+            return _checksum(chunk for chunk in chunks if file.write(chunk))
 
     def _stage(self, name: str, content: bytes) -> None:
         with self._staging(name) as file:
@@ -275,11 +271,16 @@ def _read(path: Path) -> Iterator[bytes]:
         yield from iter(lambda: file.read(1 << 20), b"")
 
 
-def file_digest(path: Path) -> str | None:
-    if not path.exists():
-        return None
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def file_checksum(path: Path) -> str | None:
+    return _checksum(_read(path)) if path.exists() else None
+
+
+def _checksum(chunks: Iterable[bytes | memoryview]) -> str:
+    """The size and the CRC-32. It has to notice accidents only."""
+    size = crc = 0
+    for chunk in chunks:
+        size, crc = size + len(chunk), zlib.crc32(chunk, crc)
+    return f"{size}:{crc:08x}"
 
 
 def _flush_folder(folder: Path) -> None:

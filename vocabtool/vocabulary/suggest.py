@@ -70,14 +70,13 @@ class Index:
         )
         return numbers.data.cast("B")
 
-    def nearest(self, words: Strings, top: int) -> tuple[I64, Any]:
+    def nearest(self, words: Strings, top: int, candidates: int = CANDIDATES) -> tuple[I64, Any]:
         """For each word, the rows of its nearest entries or -1, and the cost of reading each as the word."""
         words = cleaned(words)
         misread = arrays.index_in(words if self.terms.case_sensitive else keys(words), self.terms.misreadings)
         at = np.flatnonzero(misread >= 0)
         words = arrays.replace(words, at, cleaned(arrays.pick(self.terms.words, self.terms.misread[misread[at]])))
         found, cost = np.full((len(words), top), -1, np.int32), np.zeros((len(words), top), np.int32)
-        candidates = max(CANDIDATES, 2 * top)
         entries = (self._codes, self._borders, self._lengths, self._capitals, self._first_of_length)
         index = (self._offsets, self._postings, self._mask, folded())
         rules = (*costs(), CASE_COST, POSTINGS, candidates, top)

@@ -14,7 +14,7 @@ from vocabtool.vocabulary.derive import derived_names
 from vocabtool.vocabulary.journal import Entry
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.settings import Settings
-from vocabtool.vocabulary.store import Store, file_digest
+from vocabtool.vocabulary.store import Store, file_checksum
 
 
 @dataclass(repr=False, kw_only=True)
@@ -49,8 +49,8 @@ def last_change(store: Store) -> Entry:
 def plan(store: Store, contents: Contents) -> tuple[Change, UndoReport]:
     entry = last_change(store)
     done, backup = store.journal.change(entry), store.journal.backup(entry.number)
-    untouched = file_digest(store.real) == entry.sha256_after
-    exact = untouched and entry.sha256_before in (None, entry.sha256_after, file_digest(backup))
+    untouched = file_checksum(store.real) == entry.checksum_after
+    exact = untouched and entry.checksum_before in (None, entry.checksum_after, file_checksum(backup))
     report = UndoReport(number=entry.number, change=entry.describe(), exact=exact)
     change = _reverted(contents, done, report.left)
     change.undoes = entry.number
@@ -59,8 +59,8 @@ def plan(store: Store, contents: Contents) -> tuple[Change, UndoReport]:
     if replace(contents.settings, encoding=None) == replace(after, encoding=None):
         change.settings = before if exact else replace(before, encoding=contents.settings.encoding)
     if exact:
-        report.left, change.columns, change.delete = [], entry.columns_before, entry.sha256_before is None
-        change.restore = backup if entry.sha256_before not in (None, entry.sha256_after) else None
+        report.left, change.columns, change.delete = [], entry.columns_before, entry.checksum_before is None
+        change.restore = backup if entry.checksum_before not in (None, entry.checksum_after) else None
         report.notes += ["That change created the file, so the file goes."] * change.delete
     elif entry.columns_before:
         added = [name for name in entry.columns_after if name not in entry.columns_before]
