@@ -91,7 +91,8 @@ def tfidf():
     vt.Vocabulary("german.csv").extend(word_list("wngerman", "ngerman"))
     scan = f"vocabtool scan {corpus} --vocab german.csv -o review.ods"
     compare("scan `zipf10k` against `ngerman`", scan, {"our shorten": shorten(corpus, "--vocab german.csv")})
-    code = f"texts = [line.rstrip('\\n') for line in open({str(corpus)!r}, encoding='utf-8')]\nvt.Tfidf(formula='sklearn').fit_transform(texts)"
+    code = f"texts = [line.rstrip('\\n') for line in open({str(corpus)!r}, encoding='utf-8')]\n"
+    code += "vt.Tfidf(formula='sklearn').fit_transform(texts)"
     compare(
         "`fit_transform` of `zipf10k` as a list",
         python(code),

@@ -88,16 +88,16 @@ def corpus_commands(name, corpus, words):
     shortening(name, write_lines("c.txt", corpus), "out.txt")
     for ending in ("csv", "csv.gz", "parquet", "jsonl", "ods", "xlsx"):
         shortening(name, save(pd.DataFrame({"id": range(len(corpus)), "text": corpus}), f"c.{ending}"), f"out.{ending}")
-    write_lines("words.txt", words)
+    write_lines("w.txt", words)
     for command, call in {
         "shorten c.txt --keep 30% -o out.txt": "shorten('c.txt', 'out.txt', keep=0.3)",
-        "shorten c.txt --top 9 --vocab words.txt -o out.txt": "shorten('c.txt', 'out.txt', top=9, vocabulary='words.txt')",
+        "shorten c.txt --top 9 --vocab w.txt -o out.txt": "shorten('c.txt', 'out.txt', top=9, vocabulary='w.txt')",
         "score c.txt -o out.csv": "score('c.txt', 'out.csv')",
         "score c.txt --per token -o out.parquet": "score('c.txt', 'out.parquet', per='token')",
         "score c.txt --per term -o out.xlsx": "score('c.txt', 'out.xlsx', per='term')",
         "fit c.txt -o stats": "fit('c.txt', 'stats')",
         "thresholds c.txt --html out.html": "thresholds('c.txt', html='out.html')",
-        "scan c.txt --vocab words.txt -o out.ods": "scan('c.txt', 'words.txt', 'out.ods')",
+        "scan c.txt --vocab w.txt -o out.ods": "scan('c.txt', 'w.txt', 'out.ods')",
         "cluster c.txt --html out.html": "cluster('c.txt', html='out.html')",
     }.items():
         both(f"{name}: {command}", command, f"vt.{call}")

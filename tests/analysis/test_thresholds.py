@@ -37,7 +37,7 @@ def test_the_page_shows_what_its_command_does(cli, open_page):
     cli("thresholds", Path("my texts.txt"), "--html page.html --min-length 2 --vocab", SAMPLES / "words.csv")
     page, shown = open_page("page.html"), set()
     for key in ["Home", "ArrowRight", "ArrowRight", "PageUp", "End", "ArrowLeft", "ArrowLeft"]:
-        page.keyboard.press(key)
+        page.press("#slider", key)
         report = cli(*map(Path, shlex.split(page.inner_text("#command"))[1:]), "--json").json
         kept = page.eval_on_selector_all(
             ".sample p",

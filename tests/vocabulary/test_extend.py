@@ -26,9 +26,8 @@ def test_the_file_format(vocabulary):
         "updated": 1,
         "unchanged": 1,
     }
-    assert (
-        read("words.csv")
-        == "lower,word,length,trigrams,variants\nachse,Achse,5,ach|chs|hse,\nwelle,Welle,5,wel|ell|lle,welle\nöl,Öl,2,,\n"
+    assert read("words.csv") == (
+        "lower,word,length,trigrams,variants\nachse,Achse,5,ach|chs|hse,\nwelle,Welle,5,wel|ell|lle,welle\nöl,Öl,2,,\n"
     )
     row = vocabulary.to_pandas().loc["welle"]
     assert row.to_dict() == {"word": "Welle", "length": 5, "trigrams": ["wel", "ell", "lle"], "variants": ["welle"]}

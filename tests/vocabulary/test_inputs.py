@@ -105,3 +105,8 @@ def test_held_rows_can_be_corrected_and_extended_from(cli, vocabulary):
     write("held.csv", read("held.csv").replace("\n,", "\n1-3,", 1))
     assert counts(vocabulary.extend("held.csv")) == {"added": 1, "held": 2}
     assert not [name for name in rows()[0] if name.startswith("vocabtool")]
+
+
+def test_an_unnamed_column_of_part_numbers_is_not_taken_for_an_index(vocabulary):
+    vocabulary.extend(write("new.csv", ",word\n4711,Welle\n0815,Rad\n"))
+    assert column("column A") == ["0815", "4711"]

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 STARTS = 20
-MINI_BATCH_FROM = 10_000  # samples
+MINI_BATCH_FROM = 4_000  # samples
 SILHOUETTE_SAMPLES = 4_000
 TEXT_COMPONENTS = 100
 MOST_K = 200
@@ -100,9 +100,17 @@ class ClusterReport(Report):
 
 
 def cluster(
-    data: Any, output: PathLike | None = None, *, label: Any = None, k: int | str | Iterable[int] = "2-10",
-    components: int | None = None, standardize: bool = False, seed: int = 0, html: PathLike | None = None, **options: Any,
-) -> ClusterReport:  # fmt: skip
+    data: Any,
+    output: PathLike | None = None,
+    *,
+    label: Any = None,
+    k: int | str | Iterable[int] = "2-10",
+    components: int | None = None,
+    standardize: bool = False,
+    seed: int = 0,
+    html: PathLike | None = None,
+    **options: Any,
+) -> ClusterReport:
     """Cluster a table of numbers, or a corpus with the options of `shorten`. Both come from files or from Python.
 
     `label` is a column's name, its number from 1, or a value for each sample.
@@ -130,16 +138,20 @@ def cluster(
         {"label": samples.labels} if labels else {}
     )
     report = ClusterReport(
-        samples=len(points), summary=[*samples.summary, method],
+        samples=len(points),
+        summary=[*samples.summary, method],
         results=[
             {"k": k, "inertia": fit.inertia, "silhouette": float(fit.silhouettes.mean())}
             | ({"majority_share": labels.majority_share(fit.clusters, k)} if labels else {})
             for k, fit in fits.items()
         ],
-        elbow=elbow, recommended_k=chosen, explained_variance=projection.explained_variance_ratio_.tolist(),
-        clusters=_described(samples, labels, fits[chosen].clusters, chosen), accuracy=accuracy,
+        elbow=elbow,
+        recommended_k=chosen,
+        explained_variance=projection.explained_variance_ratio_.tolist(),
+        clusters=_described(samples, labels, fits[chosen].clusters, chosen),
+        accuracy=accuracy,
         assignments=arrays.table(**assigned),
-    )  # fmt: skip
+    )
     if html is not None:
         from vocabtool.analysis import cluster_page
 
@@ -174,9 +186,8 @@ def _points(samples: Samples, components: int | None, standardize: bool, seed: i
     if components and components < min(points.shape):
         reducer = (TruncatedSVD if samples.are_texts else PCA)(components, random_state=seed)
         points, kind = reducer.fit_transform(points), "truncated SVD" if samples.are_texts else "PCA"
-        steps.append(
-            f"reduced by {kind} to {components} components ({percent(reducer.explained_variance_ratio_.sum())} of the variance)"
-        )
+        explained = percent(reducer.explained_variance_ratio_.sum())
+        steps.append(f"reduced by {kind} to {components} components ({explained} of the variance)")
     if samples.are_texts:  # so that a long text is not far from a short one on the same subject
         points = normalize(points.toarray() if hasattr(points, "toarray") else points)
         steps.append("scaled to length 1")
@@ -190,7 +201,7 @@ def _points(samples: Samples, components: int | None, standardize: bool, seed: i
 
 def _kmeans(points: F64, k: int, seed: int) -> Any:
     if len(points) > MINI_BATCH_FROM:
-        return MiniBatchKMeans(k, n_init=STARTS // 2, batch_size=4096, random_state=seed).fit(points)
+        return MiniBatchKMeans(k, n_init=STARTS // 2, batch_size=2048, random_state=seed).fit(points)
     return KMeans(k, n_init=STARTS, random_state=seed).fit(points)
 
 

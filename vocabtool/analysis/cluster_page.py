@@ -1,5 +1,8 @@
 """The data of the cluster page."""
 
+import warnings
+from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -28,47 +31,53 @@ def write(
     shown: I64,
     projected: F64,
 ) -> None:
-    k = report.recommended_k
-    clusters, drawn = (
-        fits[k].clusters,
-        shown[np.arange(min(POINTS, len(shown))) * len(shown) // min(POINTS, len(shown))],
-    )
-    with np.errstate(all="ignore"):
-        ranked = np.argsort(-np.nan_to_num(f_classif(samples.values, clusters)[0]), kind="stable")
-    ranked = ranked[: CANDIDATES if samples.are_texts else DISTRIBUTIONS]
-    values = samples.values[:, ranked].toarray() if samples.are_texts else samples.values[:, ranked]
-    names = [clipped(samples.features[feature], 40) for feature in ranked]
-    colourings = {"cluster": ([f"cluster {number + 1}" for number in range(k)], clusters)} | (
-        {"label": _groups(labels)} if labels else {}
-    )
+    """`shown` are the rows that have silhouettes, and `projected` has all rows' principal components."""
+    k, clusters = report.recommended_k, fits[report.recommended_k].clusters
+    drawn = shown[np.linspace(0, len(shown), min(POINTS, len(shown)), endpoint=False).astype(np.int64)]
+    names, values = _telling_features(samples, clusters)
+    colourings = {"cluster": ([f"cluster {number + 1}" for number in range(k)], clusters)}
+    colourings |= {"label": _groups(labels)} if labels else {}
     groups, codes = colourings["label" if labels else "cluster"]
 
     def plane(title: str, axes: list[str], points: F64) -> dict[str, Any]:
-        centres = [
-            points[clusters == number].mean(axis=0) if (clusters == number).any() else None for number in range(k)
-        ]
+        centres = _by_group(points, clusters, k, partial(np.mean, axis=0))
         return {"title": title, "axes": axes, "points": _rounded(points[drawn]), "centres": centres}
 
-    axes = [
-        f"component {number + 1} ({share:.1%} of the variance)"
-        for number, share in enumerate(np.nan_to_num(report.explained_variance))
-    ]
+    shares = [*np.nan_to_num(report.explained_variance), 0][:2]
+    axes = [f"component {number + 1} ({share:.1%} of the variance)" for number, share in enumerate(shares)]
+    planes = [plane("Principal components", axes, np.pad(projected, [(0, 0), (0, 2 - projected.shape[1])]))]
+    for a, b in _best_pairs(values[shown, :CANDIDATES], clusters[shown]):
+        planes.append(plane("Feature pair", [names[a], names[b]], values[:, [a, b]]))
+    box, nearby = partial(np.percentile, q=[5, 25, 50, 75, 95]), [other for other in fits if abs(other - k) <= 8]
     data = report.to_dict() | {
         "summary": [clipped(line, 600) for line in report.summary],
-        "clusters": [row | {"labels": _groups_row(labels, clusters, number)} for number, row in enumerate(report.clusters)],
-        "colourings": {name: {"names": texts, "codes": numbers[drawn]} for name, (texts, numbers) in colourings.items()},
-        "planes": [
-            plane("Principal components", [*axes, ""][:2], np.column_stack([projected, np.zeros(len(projected))])[:, :2]),
-            *(plane("Feature pair", [names[a], names[b]], values[:, [a, b]]) for a, b in _best_pairs(values[shown, :CANDIDATES], clusters[shown])),
+        "clusters": [
+            row | {"labels": np.bincount(codes[clusters == number], minlength=len(groups)) if labels else []}
+            for number, row in enumerate(report.clusters)
         ],
-        "profiles": [{"k": other, "clusters": _profile(fit, shown, other)} for other, fit in fits.items() if abs(other - k) <= 8],
+        "colourings": {name: {"names": texts, "codes": cells[drawn]} for name, (texts, cells) in colourings.items()},
+        "planes": planes,
+        "profiles": [{"k": other, "clusters": _profile(fits[other], shown, other)} for other in nearby],
         "groups": groups,
         "distributions": [
-            {"name": name, "boxes": [np.percentile(column[codes == code], [5, 25, 50, 75, 95]) if (codes == code).any() else None for code in range(len(groups))]}
+            {"name": name, "boxes": _by_group(column, codes, len(groups), box)}
             for name, column in zip(names, values.T, strict=True)
         ],
-    }  # fmt: skip
+    }
     write_page(path, "cluster", "Clusters", data)
+
+
+def _telling_features(samples: Samples, clusters: I64) -> tuple[list[str], F64]:
+    """Those that differ most between the clusters, with their values."""
+    with warnings.catch_warnings(action="ignore"):  # of constant features
+        ranked = np.argsort(-np.nan_to_num(f_classif(samples.values, clusters)[0]), kind="stable")
+    ranked = ranked[: CANDIDATES if samples.are_texts else DISTRIBUTIONS]
+    values = samples.values[:, ranked].toarray() if samples.are_texts else samples.values[:, ranked]
+    return [clipped(samples.features[feature], 40) for feature in ranked], values
+
+
+def _by_group(values: F64, codes: I64, groups: int, function: Callable[[F64], Any]) -> list[Any]:
+    return [function(values[codes == code]) if (codes == code).any() else None for code in range(groups)]
 
 
 def _groups(labels: Labels) -> tuple[list[str], I64]:
@@ -80,13 +89,6 @@ def _groups(labels: Labels) -> tuple[list[str], I64]:
     return [clipped(labels.names[code], 30) for code in kept] + ["other or none"] * bool(
         (codes == len(kept)).any()
     ), codes
-
-
-def _groups_row(labels: Labels | None, clusters: I64, number: int) -> Any:
-    if labels is None:
-        return []
-    names, codes = _groups(labels)
-    return np.bincount(codes[clusters == number], minlength=len(names))
 
 
 def _best_pairs(values: F64, clusters: I64) -> list[tuple[int, int]]:

@@ -30,9 +30,12 @@ class _InGivenOrder(click.Group):
 )
 @click.version_option(vocabtool.__version__, message="vocabtool %(version)s")
 @click.option(
-    "--show-completion", type=click.Choice(["bash", "zsh", "fish"]), callback=_show_completion, expose_value=False,
+    "--show-completion",
+    type=click.Choice(["bash", "zsh", "fish"]),
+    callback=_show_completion,
+    expose_value=False,
     help="Print a completion script for this shell.",
-)  # fmt: skip
+)
 def app() -> None:
     """Extend a vocabulary from spreadsheets, and shorten corpora with it by TF-IDF. Try: vocabtool demo"""
 

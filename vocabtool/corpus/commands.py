@@ -25,9 +25,17 @@ Paths: TypeAlias = PathLike | Sequence[PathLike]
 
 
 def shorten(
-    corpus: Paths, output: PathLike, *, threshold: float | None = None, keep: float | str | None = None,
-    top: int | None = None, average: str | None = None, lowercase: bool = False, scheduler: Any = None, **options: Any,
-) -> ShortenReport:  # fmt: skip
+    corpus: Paths,
+    output: PathLike,
+    *,
+    threshold: float | None = None,
+    keep: float | str | None = None,
+    top: int | None = None,
+    average: str | None = None,
+    lowercase: bool = False,
+    scheduler: Any = None,
+    **options: Any,
+) -> ShortenReport:
     """Write the shortened texts in the corpus's own shape. `scheduler` is a Dask address or client."""
     selection = Selection(threshold, keep, top, lowercase)
     require_average(average)

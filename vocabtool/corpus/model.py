@@ -42,12 +42,23 @@ class Tfidf:
     """
 
     def __init__(
-        self, vocabulary: Any = None, formula: str | None = None, *, tokenizer: str | None = None,
-        tf: str | Callable[..., Any] | None = None, idf: str | Callable[..., Any] | None = None, norm: str | None = None,
-        unknown: str | None = None, stem: bool | None = None, language: str | None = None, min_length: int | None = None,
-        min_df: Amount | None = None, max_df: Amount | None = None, max_terms: int | None = None,
+        self,
+        vocabulary: Any = None,
+        formula: str | None = None,
+        *,
+        tokenizer: str | None = None,
+        tf: str | Callable[..., Any] | None = None,
+        idf: str | Callable[..., Any] | None = None,
+        norm: str | None = None,
+        unknown: str | None = None,
+        stem: bool | None = None,
+        language: str | None = None,
+        min_length: int | None = None,
+        min_df: Amount | None = None,
+        max_df: Amount | None = None,
+        max_terms: int | None = None,
         stop_words: PathLike | Iterable[str] | None = None,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.options = Options.of(
             {"formula": formula, "tokenizer": tokenizer, "tf": tf, "idf": idf, "norm": norm, "unknown": unknown}
             | {"stem": stem, "language": language, "min_length": min_length, "min_df": min_df, "max_df": max_df}
@@ -108,9 +119,15 @@ class Tfidf:
         return self._set(statistics, None)
 
     def shorten(
-        self, texts: Any = None, *, threshold: float | None = None, keep: float | str | None = None,
-        top: int | None = None, average: str | None = None, lowercase: bool = False,
-    ) -> Any:  # fmt: skip
+        self,
+        texts: Any = None,
+        *,
+        threshold: float | None = None,
+        keep: float | str | None = None,
+        top: int | None = None,
+        average: str | None = None,
+        lowercase: bool = False,
+    ) -> Any:
         """The tokens that score above a threshold, in order. A Series keeps its index. See `report` afterwards."""
         selection, averages = Selection(threshold, keep, top, lowercase), self.averages(average)
         if hasattr(texts, "dask"):
@@ -127,9 +144,13 @@ class Tfidf:
         selection = self._resolved(corpus, selection, averages)
         yield from corpus.shortened(self.model, averages, selection, outcome)
         self.report = report = ShortenReport(
-            **facts(self.model, corpus), tokens_out=outcome.tokens, empty_texts=outcome.empty_texts,
-            threshold=selection.threshold and float(selection.threshold), top=selection.top and int(selection.top), average=average,
-        )  # fmt: skip
+            **facts(self.model, corpus),
+            tokens_out=outcome.tokens,
+            empty_texts=outcome.empty_texts,
+            threshold=selection.threshold and float(selection.threshold),
+            top=selection.top and int(selection.top),
+            average=average,
+        )
         if report.tokens_in and not outcome.tokens:
             scores = f"The scores run from {outcome.lowest:.4g} to {outcome.highest:.4g}."
             report.notes.append(

@@ -50,8 +50,9 @@ class ShortenReport(CorpusReport):
     def results(self) -> list[str]:
         rule = f"--top {self.top}" if self.top else f"--threshold {number(self.threshold or 0)}"
         rule += f" --average {self.average}" * bool(self.average)
+        share = percent(self.tokens_out, self.tokens_in)
         return [
-            f"{counted(self.tokens_in, 'token')} in, {self.tokens_out:,} out ({percent(self.tokens_out, self.tokens_in)}) "
+            f"{counted(self.tokens_in, 'token')} in, {self.tokens_out:,} out ({share}) "
             f"with {rule}; {counted(self.empty_texts, 'text')} left empty"
         ]
 
@@ -81,6 +82,12 @@ def facts(model: Model, texts: Texts) -> dict[str, Any]:
             f"{entries} of the vocabulary cannot match, since the {lookup.tokenizer} tokenizer splits or skips them."
         )
     return {
-        "texts": own.texts, "source": texts.describe(), "formula": model.options.describe(), "tokens_in": own.tokens,
-        "terms": len(own.terms), "coverage": coverage, "unknown_words": unknown, "notes": notes,
-    }  # fmt: skip
+        "texts": own.texts,
+        "source": texts.describe(),
+        "formula": model.options.describe(),
+        "tokens_in": own.tokens,
+        "terms": len(own.terms),
+        "coverage": coverage,
+        "unknown_words": unknown,
+        "notes": notes,
+    }

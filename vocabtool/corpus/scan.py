@@ -128,9 +128,14 @@ def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index)
     )
     order = np.argsort(-worth, kind="stable")[:limit]
     columns = {
-        "word": words, DECISION: arrays.repeated("", len(terms)), "vocabtool hint": arrays.strings(hints),
-        NEAREST: nearest, "vocabtool count": counts, "vocabtool df": statistics.df[terms], "vocabtool score": best.round(2),
-    }  # fmt: skip
+        "word": words,
+        DECISION: arrays.repeated("", len(terms)),
+        "vocabtool hint": arrays.strings(hints),
+        NEAREST: nearest,
+        "vocabtool count": counts,
+        "vocabtool df": statistics.df[terms],
+        "vocabtool score": best.round(2),
+    }
     contexts = _contexts(texts, arrays.pick(written, order).to_pylist(), first_texts[order])
     return arrays.pick(arrays.table(**columns), order).append_column("vocabtool context", contexts), terms[order]
 

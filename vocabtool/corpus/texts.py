@@ -10,9 +10,9 @@ import pyarrow as pa
 
 from vocabtool.base import arrays, progress
 from vocabtool.base.arrays import F64, I64, Bools
-from vocabtool.base.errors import VocabtoolError, quoted
+from vocabtool.base.errors import VocabtoolError
 from vocabtool.files import lists
-from vocabtool.files.columnar import as_series, broken_text, column_as_text, is_text
+from vocabtool.files.columnar import as_series, broken_text, column_as_text, is_arrow_backed, is_text, series_as_array
 from vocabtool.files.corpora import BLOCK_BYTES, Corpus
 from vocabtool.files.lines import MOST_TEXT_BYTES
 from vocabtool.files.sheets import as_text
@@ -50,7 +50,10 @@ class Texts:
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
         blocks = progress.tracked(
-            self.blocks(), "Reading the texts", self.size(), lambda block: block.nbytes - 8 * len(block)
+            self.blocks(),
+            "Reading the texts",
+            self.size() if progress.display else None,
+            lambda block: block.nbytes - 8 * len(block),
         )
         self.tokens = read_tokens(blocks, lookup, keep_tokens=keep_tokens)
         self.statistics = self.tokens.statistics
@@ -111,8 +114,9 @@ class PythonTexts(Texts):
         self._kinds: set[bool] = set()
 
     def blocks(self) -> Iterator[pa.Array]:
-        column = self.values.array if self.index is not None else self.values
-        column = column.__arrow_array__() if hasattr(column, "_pa_array") else column
+        column = self.values
+        if self.index is not None and is_arrow_backed(column):
+            column = series_as_array(column)
         if isinstance(column, pa.Array | pa.ChunkedArray):
             chunks = getattr(column, "chunks", [column])
             if is_text(column.type):
@@ -161,9 +165,7 @@ def _cut(columns: Iterable[arrays.Strings]) -> Iterator[arrays.Strings]:
     for column in columns:
         for block in arrays.slices(column, BLOCK_BYTES * 3 // 2):
             if block.nbytes > MOST_TEXT_BYTES + 2 * BLOCK_BYTES:
-                raise VocabtoolError(
-                    f"The text {quoted(block[-1].as_buffer()[:40].to_pybytes().decode(errors='ignore'))} is over 1 GB long. Split it."
-                )
+                raise VocabtoolError("A text is over 1 GB long, which is the limit. Split it.")
             yield block
 
 

@@ -22,11 +22,23 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     """
 
     def __init__(
-        self, *, vocabulary: Any = None, formula: str = "sklearn", tokenizer: str | None = None, tf: Any = None,
-        idf: Any = None, norm: str | None = "formula", unknown: str = "drop", stem: bool = False,
-        language: str | None = None, min_length: int = 1, min_df: Amount = 0, max_df: Amount = 1.0,
-        max_terms: int | None = None, stop_words: Any = None,
-    ) -> None:  # fmt: skip
+        self,
+        *,
+        vocabulary: Any = None,
+        formula: str = "sklearn",
+        tokenizer: str | None = None,
+        tf: Any = None,
+        idf: Any = None,
+        norm: str | None = "formula",
+        unknown: str = "drop",
+        stem: bool = False,
+        language: str | None = None,
+        min_length: int = 1,
+        min_df: Amount = 0,
+        max_df: Amount = 1.0,
+        max_terms: int | None = None,
+        stop_words: Any = None,
+    ) -> None:
         self.vocabulary, self.formula, self.tokenizer, self.tf, self.idf = vocabulary, formula, tokenizer, tf, idf
         self.norm, self.unknown, self.stem, self.language, self.min_length = norm, unknown, stem, language, min_length
         self.min_df, self.max_df, self.max_terms, self.stop_words = min_df, max_df, max_terms, stop_words

@@ -73,7 +73,13 @@ def frame_as_table(frame: "pd.DataFrame") -> pa.Table:
     return pa.Table.from_arrays([series_as_array(frame.iloc[:, index]) for index in range(len(names))], names)
 
 
+def is_arrow_backed(series: "pd.Series") -> bool:
+    return getattr(series.dtype, "storage", None) == "pyarrow"
+
+
 def series_as_array(series: "pd.Series") -> pa.Array | pa.ChunkedArray:
+    if is_arrow_backed(series):  # `pa.array` would validate every byte again
+        return series.array.__arrow_array__()
     try:
         try:
             return pa.array(series, from_pandas=True)

@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Self
 
@@ -19,7 +20,7 @@ from vocabtool.base.errors import VocabtoolError, counted, listed, os_errors, qu
 from vocabtool.files import headers, output
 from vocabtool.files.corpus_tables import ROWS, Portions, Rows
 from vocabtool.files.decoding import TextFile
-from vocabtool.files.formats import Format, PathLike, named_format, open_bytes, suffix, true_format
+from vocabtool.files.formats import SUFFIXES, Format, PathLike, named_format, open_bytes, suffix, true_format
 from vocabtool.files.lines import lines, paragraphs, whole_text
 from vocabtool.files.output import STANDARD_STREAM
 
@@ -86,7 +87,7 @@ class Corpus:
             if isinstance(error, VocabtoolError):
                 error.args = (str(error).replace(copy, name),)
 
-    @property
+    @cached_property
     def is_many(self) -> bool:
         return len(self.paths) != 1 or self.paths[0].is_dir()
 
@@ -234,8 +235,9 @@ class Corpus:
         if not path.is_dir():
             return [(path, path.name, true_format(path))]
         with os_errors(path, "read it"):
-            files = [(Path(entry), name) for entry, name in _walk(str(path), "", {path.resolve()})]
-        kinds = [None if suffix(file) in NOT_TEXT else named_format(file) for file, _ in files]
+            files = list(_walk(path, "", {path.resolve()}))
+        endings = [suffix(file) for file, _ in files]
+        kinds = [None if ending in NOT_TEXT else SUFFIXES.get(ending, Format.TEXT) for ending in endings]
         wants_tables = self.reading.column is not None or Format.TEXT not in kinds
         used = [kind is not None and (kind in ROWS) == wants_tables for kind in kinds]
         self.skipped += [name for (_, name), use in zip(files, used, strict=True) if not use]
@@ -253,15 +255,15 @@ class Corpus:
         return copy
 
 
-def _walk(folder: str, prefix: str, above: set[Path]) -> Iterator[tuple[str, str]]:
+def _walk(folder: Path, prefix: str, above: set[Path]) -> Iterator[tuple[Path, str]]:
     """The files in order of name, without hidden ones. Links are followed, but not in a circle."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
         if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
             continue
         if not entry.is_dir():
-            yield entry.path, prefix + entry.name
+            yield folder / entry.name, prefix + entry.name
         elif (real := Path(entry).resolve()) not in above:
-            yield from _walk(entry.path, f"{prefix}{entry.name}/", above | {real})
+            yield from _walk(folder / entry.name, f"{prefix}{entry.name}/", above | {real})
 
 
 def _table_format(path: Path) -> Format:

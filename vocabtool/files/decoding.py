@@ -31,17 +31,18 @@ class TextFile:
         with open_bytes(self.path) as file:
             while True:
                 raw = file.read(CHUNK_BYTES) + file.readline(SAMPLE_BYTES)
+                is_last = len(raw) < CHUNK_BYTES
                 if decoder is None and (self._encoding or not raw.isascii() or b"\0" in raw):
                     name = (self._encoding or self._detect(raw)).removesuffix("-sig")
                     if name in ("utf-16", "utf-32"):
                         name += "-be" if b"\xfe\xff" in raw[:4] else "-le"
                     self._encoding, decoder = name, codecs.getincrementaldecoder(name)()
-                chunk = self._decode(decoder, raw, number) if decoder else raw
+                chunk = self._decode(decoder, raw, number, is_last) if decoder else raw
                 if number == 0 and chunk.startswith(codecs.BOM_UTF8):
                     self.has_bom, chunk = True, chunk[3:]
                 if chunk:
                     yield chunk
-                if not raw:
+                if is_last:
                     return
                 number += 1
 
@@ -65,11 +66,11 @@ class TextFile:
             raise VocabtoolError(f"{self.path}: the file is not plain text. If it is, give its --encoding.")
         return name
 
-    def _decode(self, decoder: codecs.IncrementalDecoder, raw: bytes, number: int) -> bytes:
-        if self.encoding == "utf-8" and not decoder.getstate()[0] and arrays.is_utf8(raw):
+    def _decode(self, decoder: codecs.IncrementalDecoder, raw: bytes, number: int, is_last: bool) -> bytes:
+        if not is_last and self.encoding == "utf-8" and not decoder.getstate()[0] and arrays.is_utf8(raw):
             return raw
         try:
-            text = decoder.decode(raw, final=not raw)
+            text = decoder.decode(raw, is_last)
         except UnicodeDecodeError as error:
             with open_bytes(self.path) as file:  # lines are counted only now, since that takes time
                 before = (file.read(CHUNK_BYTES) + file.readline(SAMPLE_BYTES) for _ in range(number))

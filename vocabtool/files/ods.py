@@ -23,8 +23,12 @@ NAMESPACES = " ".join(
 )
 
 _SHAPE = re.compile(rb"<(draw:(?!g\b|a\b)[\w-]+)(?:\s[^<>]*)?(?<!/)>.*?(?:</\1>|\Z)", re.DOTALL)
-_UNTYPED_CELL = re.compile(rb"<table:table-cell(?![^<>]*office:value-type)((?:\s[^<>]*?)?)(/>|>(?:\s*<text:p\b)?)")
-_REPEATS = re.compile(rb"""(rows-repeated|columns-repeated|text:c)\s*=\s*["']\s*\+?(\d+)""")
+_UNTYPED_CELL = re.compile(
+    rb"<table:table-cell(?![^<>]*?office:value-type)(?=[^<>]*?(?:table:formula|(?<!/)>\s*<text:p\b))"
+    rb"((?:\s[^<>]*?)?)(/>|>(?:\s*<text:p\b)?)"
+)
+_REPEATS = re.compile(rb"""-repeated\s*=\s*["']\s*\+?(\d+)""")
+_SPACES = re.compile(rb"""text:c\s*=\s*["']\s*\+?(\d+)""")
 
 
 def vet(parts: dict[str, bytes]) -> None:
@@ -50,10 +54,8 @@ def _typed(cell: re.Match[bytes]) -> bytes:
     attributes, end = cell.groups()
     if end.endswith(b"text:p"):
         return b'<table:table-cell office:value-type="string"' + attributes + end
-    if b"table:formula" in attributes:
-        marker = f' office:value-type="string" office:string-value="{UNSAVED}"'.encode()
-        return b"<table:table-cell" + marker + attributes + end
-    return cell[0]
+    marker = f' office:value-type="string" office:string-value="{UNSAVED}"'.encode()
+    return b"<table:table-cell" + marker + attributes + end
 
 
 def _measure(row: bytes) -> tuple[int, int, int]:
@@ -61,18 +63,16 @@ def _measure(row: bytes) -> tuple[int, int, int]:
     last_value = max(row.rfind(b"office:value"), row.rfind(b"-value="), row.rfind(b"table:formula"))
     last_tag_end = row.find(b">", last_value) if last_value >= 0 else 0
     width = row.count(b"<table:table-cell", 0, last_tag_end) + row.count(b"<table:covered-", 0, last_tag_end)
-    repeats, size, spaces, most = 1, len(row), 0, 1
+    repeats, size, most = 1, len(row), 1
     for found in _REPEATS.finditer(row):
-        count = int(found[2][:18])
-        if found[1] == b"rows-repeated":
+        count = int(found[1][:18])
+        if row.endswith(b"rows", 0, found.start()):
             repeats = count
-        elif found[1] == b"text:c":
-            spaces += count
         elif found.start() < last_tag_end:
             width, most = width + count - 1, max(most, count)
             start, end = row.rfind(b"<", 0, found.start()), row.find(b"table-cell", found.end())
             size += count * (end - start) * (b"value" in row[start:end])
-    return repeats, width, size + spaces * most
+    return repeats, width, size + most * sum(int(spaces[:18]) for spaces in _SPACES.findall(row))
 
 
 def write(archive: zipfile.ZipFile, sheets: Sequence[Sheet]) -> None:
@@ -113,7 +113,8 @@ def _settings(sheets: Sequence[Sheet]) -> Iterator[str]:
         '<config:config-item-map-named config:name="Tables">'
     )
     for sheet in sheets:
-        yield f'<config:config-item-map-entry config:name="{escape(sheet.name)}">{frozen}</config:config-item-map-entry>'
+        yield f'<config:config-item-map-entry config:name="{escape(sheet.name)}">'
+        yield f"{frozen}</config:config-item-map-entry>"
     yield (
         "</config:config-item-map-named></config:config-item-map-entry></config:config-item-map-indexed>"
         "</config:config-item-set></office:settings>"

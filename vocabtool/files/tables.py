@@ -1,7 +1,7 @@
 """Whole tables of text, from any format that an editor may bring."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +38,15 @@ class Table:
     @property
     def place(self) -> str:
         return f"{self.file}, sheet {quoted(self.sheet)}" if self.sheet else self.file
+
+    def picked(self, rows: Bools) -> "Table":
+        return replace(
+            self,
+            columns=[arrays.pick(cells, rows) for cells in self.columns],
+            kinds=[None if kinds is None else kinds[rows] for kinds in self.kinds],
+            rows=self.rows[rows],
+            overlong=None if self.overlong is None else self.overlong[rows],
+        )
 
     def names(self) -> dict[str, int]:
         """The position of each column that has a header or content."""

@@ -18,8 +18,12 @@ Names: TypeAlias = Callable[[I64], pa.Array]  # what texts are called, by their 
 
 _NOTHING = Bags(
     Block(0, np.zeros(1, np.int64), np.empty(0, np.int32)),
-    np.zeros(1, np.int64), np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0), np.empty(0, np.int32),
-)  # fmt: skip
+    np.zeros(1, np.int64),
+    np.empty(0, np.int32),
+    np.empty(0, np.int32),
+    np.empty(0),
+    np.empty(0, np.int32),
+)
 
 
 def per_text(scores: Scores, names: Names) -> Iterator[pa.Table]:

@@ -9,7 +9,7 @@ contents    a loaded table: its columns' roles, finding rows, and where changed 
   cells_text, cells_typed    its cells, in CSV and in Parquet or a DataFrame
 store       lock, backup, atomic replace; `journal` is the history
 sources     editors' files: which sheets and which column; `damage` knows damaged words
-incoming    their rows, in the vocabulary's columns; `admit` holds those that cannot go in
+incoming    their rows, in the columns that `matching` finds; `admit` holds those that cannot go in
 extend      the six steps; `deduplicate` is the fifth
 foreign     what other tools have left in a table
 merge, remove, undo, log, check, export    one command each; `suspects` is check's eye for odd words

@@ -1,12 +1,12 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from vocabtool.base import arrays, progress
-from vocabtool.base.errors import VocabtoolError, os_errors
+from vocabtool.base import progress
+from vocabtool.base.errors import VocabtoolError
 from vocabtool.base.reports import shell_words
 from vocabtool.base.threads import import_meanwhile
 from vocabtool.files import output
@@ -39,9 +39,14 @@ class Vocabulary:
     """
 
     def __init__(
-        self, path: PathLike, *, language: str | None = None, case_sensitive: bool = False, key: str | None = None,
+        self,
+        path: PathLike,
+        *,
+        language: str | None = None,
+        case_sensitive: bool = False,
+        key: str | None = None,
         derived: Derived | None = None,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.path = Path(path)
         self._choices = {"language": language, "case_sensitive": case_sensitive, "key": key, "derived": derived}
 
@@ -58,8 +63,8 @@ class Vocabulary:
         return True
 
     def __contains__(self, word: str) -> bool:
-        contents = self.load()
-        return bool(contents.find(contents.settings.identities(arrays.strings([word])))[0] >= 0)
+        contents = _loaded(Store(self.path).real, Store(self.path).state())
+        return bool(contents.find(contents.settings.identities(word_list([word])))[0] >= 0)
 
     def load(self, *, create: bool = False, **choices: Any) -> Contents:
         """The table as the other modules work with it."""
@@ -76,12 +81,25 @@ class Vocabulary:
         return _indexed(as_frame(export.typed_columns(contents, rows)), contents)
 
     def extend(
-        self, *inputs: Any, column: str | None = None, sheet: str | None = None, encoding: str | None = None,
-        rename: Mapping[str, str] | None = None, ignore: Sequence[str] = (), set: Mapping[str, str] | None = None,
-        add_columns: bool = False, on_conflict: str = "hold", allow_rejected: bool = False,
-        language: str | None = None, case_sensitive: bool = False, key: str | None = None,
-        derived: Derived | None = None, held: PathLike | None = None, strict: bool = False, dry_run: bool = False,
-    ) -> ExtendReport:  # fmt: skip
+        self,
+        *inputs: Any,
+        column: str | None = None,
+        sheet: str | None = None,
+        encoding: str | None = None,
+        rename: Mapping[str, str] | None = None,
+        ignore: Sequence[str] = (),
+        set: Mapping[str, str] | None = None,
+        add_columns: bool = False,
+        on_conflict: str = "hold",
+        allow_rejected: bool = False,
+        language: str | None = None,
+        case_sensitive: bool = False,
+        key: str | None = None,
+        derived: Derived | None = None,
+        held: PathLike | None = None,
+        strict: bool = False,
+        dry_run: bool = False,
+    ) -> ExtendReport:
         """Add the rows of paths, DataFrames and lists of words, as one change. The file is created if need be."""
         options = Importing.of(
             column=column,
@@ -113,11 +131,20 @@ class Vocabulary:
         return store.change("extend", [*map(str, files)], partial(self.load, create=True, **choices), plan, dry_run)
 
     def merge(
-        self, path: PathLike, *, remove_missing: bool = False, rename: Mapping[str, str] | None = None,
-        ignore: Sequence[str] = (), add_columns: bool = False, on_conflict: str = "hold", allow_rejected: bool = False,
-        held: PathLike | None = None, strict: bool = False, dry_run: bool = False,
-    ) -> MergeReport:  # fmt: skip
-        """Take back an edited ODS or XLSX export. With `on_conflict="replace"` the sheet wins a cell that both changed."""
+        self,
+        path: PathLike,
+        *,
+        remove_missing: bool = False,
+        rename: Mapping[str, str] | None = None,
+        ignore: Sequence[str] = (),
+        add_columns: bool = False,
+        on_conflict: str = "hold",
+        allow_rejected: bool = False,
+        held: PathLike | None = None,
+        strict: bool = False,
+        dry_run: bool = False,
+    ) -> MergeReport:
+        """Take back an edited export. With `on_conflict="replace"`, the sheet wins a cell that both sides changed."""
         options = Importing.of(
             rename=rename,
             ignore=ignore,
@@ -158,18 +185,15 @@ class Vocabulary:
     def undo(self, *, dry_run: bool = False) -> undo.UndoReport:
         """Take the last change back. Each further call goes one change further."""
         store = Store(self.path)
-        self.log()
+        store.require_history()
         undo.last_change(store)
         return store.change("undo", [], store.load, partial(undo.plan, store), dry_run)
 
     def log(self, word: str | None = None) -> log.LogReport:
         """The changes, or those to one word, the latest first."""
         store = Store(self.path)
-        with os_errors(self.path, "read it"):
-            store.settle()
-            if not store.journal.last_number():
-                self.path.stat()
-            return log.read(store.journal, str(self.path), word and word_list([word])[0].as_py())
+        store.require_history()
+        return log.read(store.journal, str(self.path), word and word_list([word])[0].as_py())
 
     def export(self, path: PathLike) -> export.ExportReport:
         """Write the vocabulary in the format that the ending names."""
@@ -184,12 +208,26 @@ class Vocabulary:
         return suggest(self, words, top=top).to_pandas()
 
 
+@lru_cache(maxsize=1)
+def _loaded(path: Path, state: object) -> Contents:
+    """`in` is asked in loops."""
+    return Store(path).load()
+
+
 def extend_frame(
-    base: "pd.DataFrame", *inputs: Any, column: str | None = None, rename: Mapping[str, str] | None = None,
-    ignore: Sequence[str] = (), set: Mapping[str, str] | None = None, add_columns: bool = False,
-    on_conflict: str = "hold", language: str | None = None, case_sensitive: bool = False, key: str | None = None,
+    base: "pd.DataFrame",
+    *inputs: Any,
+    column: str | None = None,
+    rename: Mapping[str, str] | None = None,
+    ignore: Sequence[str] = (),
+    set: Mapping[str, str] | None = None,
+    add_columns: bool = False,
+    on_conflict: str = "hold",
+    language: str | None = None,
+    case_sensitive: bool = False,
+    key: str | None = None,
     derived: Derived | None = None,
-) -> tuple["pd.DataFrame", ExtendReport]:  # fmt: skip
+) -> tuple["pd.DataFrame", ExtendReport]:
     """`Vocabulary.extend` without a file: a new frame, indexed by its key, and the report. `base` is left as it is."""
     if not hasattr(base, "columns"):
         raise VocabtoolError("extend_frame extends a DataFrame. For a file, use Vocabulary(path).extend.")
@@ -223,9 +261,13 @@ def _extension(
         incoming = _gathered(contents, inputs, options)
         admitted, functions = admit(incoming, contents, options.allow_rejected), UserFunctions(derived or {})
         return extend.plan(
-            contents, incoming, admitted, replace_conflicts=options.on_conflict == "replace", functions=functions,
+            contents,
+            incoming,
+            admitted,
+            replace_conflicts=options.on_conflict == "replace",
+            functions=functions,
             fill_stems=sets_language,
-        ), incoming  # fmt: skip
+        ), incoming
 
 
 def _gathered(contents: Contents, inputs: list[list[Table]], options: Importing) -> Incoming:

@@ -126,6 +126,8 @@ class Contents:
         """The first row with each identity, or -1."""
         if not len(self):
             return np.full(len(wanted), -1)
+        if len(wanted) > len(self) // 4:  # hashing all rows is faster than so many searches
+            return arrays.index_in(wanted, self.identities)
         ranks = self._rank(wanted).clip(max=len(self) - 1)
         return np.where(arrays.equal(arrays.pick(self._sorted, ranks), wanted), self.order[ranks], -1)
 
@@ -157,10 +159,16 @@ class Contents:
         keep, drop = (flagged[arrays.equal(flags, flag)] for flag in ("keep", "drop"))
         misreadings, misread = self.items("misreadings")
         return Terms(
-            words, cleaned(words) if sensitive else self.identities, keep, drop,
-            identities(misreadings, sensitive), misread, sensitive, self.settings.language,
+            words,
+            cleaned(words) if sensitive else self.identities,
+            keep,
+            drop,
+            identities(misreadings, sensitive),
+            misread,
+            sensitive,
+            self.settings.language,
             identities(arrays.strings(self.rejected), sensitive),
-        )  # fmt: skip
+        )
 
     def kind(self, name: str, settings: Settings) -> str:
         if name in self.lists or name in settings.lists:

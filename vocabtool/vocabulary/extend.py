@@ -36,8 +36,6 @@ class Rules:
 
 def extend_rows(base: "pd.DataFrame", new: "pd.DataFrame", rules: Rules) -> tuple["pd.DataFrame", Outcome]:
     """`base` has the stored rows that the input touches. `new` has the input, cleaned and indexed by key."""
-    import pandas as pd
-
     # 1. backup: the steps work on a copy. The store saves the old file when it writes the result.
     base = base.copy()
     # 2. reindex
@@ -45,7 +43,7 @@ def extend_rows(base: "pd.DataFrame", new: "pd.DataFrame", rules: Rules) -> tupl
     # 3. import: complete the columns, and compute the derived ones
     new = derive(complete(new, base.columns), rules, list(rules.generators))
     # 4. concat
-    both = pd.concat([base, new]).assign(**{POSITION: np.arange(len(base) + len(new))})
+    both = concat(base, new)
     # 5. deduplicate
     unique, outcome = deduplicate(both, len(base), rules.merging)
     # 6. sort
@@ -78,6 +76,15 @@ def derive(frame: "pd.DataFrame", rules: Rules, names: list[str]) -> "pd.DataFra
     return frame
 
 
+def concat(base: "pd.DataFrame", new: "pd.DataFrame") -> "pd.DataFrame":
+    import pandas as pd
+
+    both = pd.concat([base, new])
+    # pandas leaves each column in two pieces, which every later step would join again.
+    whole = as_frame({name: series_as_text(both[name]) for name in both.columns})
+    return whole.assign(**{POSITION: np.arange(len(both))}).set_index(as_series(series_as_text(both.index)))
+
+
 def sort(frame: "pd.DataFrame") -> "pd.DataFrame":
     """By code point."""
     return frame.take(sort_order(series_as_text(frame.index)))
@@ -92,9 +99,15 @@ class Edits:
 
 
 def plan(
-    contents: Contents, incoming: Incoming, admitted: Admitted, *, replace_conflicts: bool = False,
-    functions: UserFunctions | None = None, fill_stems: bool = False, edits: Edits | None = None,
-) -> Change:  # fmt: skip
+    contents: Contents,
+    incoming: Incoming,
+    admitted: Admitted,
+    *,
+    replace_conflicts: bool = False,
+    functions: UserFunctions | None = None,
+    fill_stems: bool = False,
+    edits: Edits | None = None,
+) -> Change:
     """Hand the six steps the rows that the input touches, and settle the fate of each row of the input."""
     edits, functions = edits or Edits(), functions or UserFunctions({})
     optional = [] if contents.settings.key else ["variants", *admitted.rows]  # added only if they get content
@@ -120,10 +133,16 @@ def plan(
     after = {name: cells for name, cells in after.items() if name in incoming.columns or arrays.filled(cells).any()}
     traced = result[POSITION].to_numpy()
     change = Change(
-        list(after), replace(contents.settings, lists=sorted({*contents.settings.lists, *functions.lists})),
-        positions, before, after, np.r_[kept, np.full(len(at), -1)][traced],
-        _origins(incoming, at, identities, result, traced - len(kept)), series_as_text(result.index), admitted.reject,
-    ).without_idle_rows()  # fmt: skip
+        list(after),
+        replace(contents.settings, lists=sorted({*contents.settings.lists, *functions.lists})),
+        positions,
+        before,
+        after,
+        np.r_[kept, np.full(len(at), -1)][traced],
+        _origins(incoming, at, identities, result, traced - len(kept)),
+        series_as_text(result.index),
+        admitted.reject,
+    ).without_idle_rows()
     if contents.rejected:
         rejected = arrays.strings(contents.rejected)
         added = arrays.pick(admitted.identities, np.isin(incoming.fates, [Fate.ADDED, Fate.UPDATED]))

@@ -65,9 +65,10 @@ def require_our_stems(contents: Contents) -> None:
 
 def _mixing(contents: Contents, name: str, rows: I64, cells: Strings, expected: Strings, odd: Bools) -> VocabtoolError:
     at = int(odd.argmax())
+    word = contents.words[int(rows[at])].as_py()
     language = ["--language", contents.settings.language or ""] if name == "stem" else []
     return VocabtoolError(
-        f"{contents.place}: its column {quoted(name)} follows another rule: {quoted(contents.words[int(rows[at])].as_py())} "
+        f"{contents.place}: its column {quoted(name)} follows another rule: {quoted(word)} "
         f"has {quoted(cells[at].as_py())}, and would get {quoted(expected[at].as_py())}. To keep the two from mixing, "
         f"rename the column, or recompute it with: {fix_command(contents, *language)}"
     )

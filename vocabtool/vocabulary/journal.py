@@ -111,10 +111,16 @@ class Journal:
             ]
         )
         return Change(
-            entry.columns_after or entry.columns_before, Settings(**entry.settings_after), np.arange(out), before, after,
-            arrays.to_numpy(combined(table[REPLACES][out:])).astype(np.int64), combined(table[ORIGIN][out:]),
-            reject=entry.reject, unreject=entry.unreject,
-        )  # fmt: skip
+            entry.columns_after or entry.columns_before,
+            Settings(**entry.settings_after),
+            np.arange(out),
+            before,
+            after,
+            arrays.to_numpy(combined(table[REPLACES][out:])).astype(np.int64),
+            combined(table[ORIGIN][out:]),
+            reject=entry.reject,
+            unreject=entry.unreject,
+        )
 
     @contextmanager
     def _open(self, number: int) -> Iterator[Any]:
@@ -123,5 +129,5 @@ class Journal:
                 yield pa.ipc.open_file(file)
         except (OSError, ValueError, TypeError, KeyError) as error:
             raise VocabtoolError(
-                f"{self.path(number)}: this part of the history is damaged. Delete the file; the vocabulary is not affected."
+                f"{self.path(number)}: this history file is damaged. Delete it; the vocabulary is not affected."
             ) from error

@@ -49,7 +49,7 @@ def _normal(rows: Rows, word: str) -> Rows:
 
 
 def _origins(incoming: Incoming, exported: Exported, old_words: arrays.Strings) -> I64:
-    """Each row's place in the export, or -1 if it is new. Of rows with one id, the one with its word is the original."""
+    """Each row's place in the export, or -1. Of rows with one id, the one with its word is the original."""
     origins = arrays.index_in(incoming.aside[ROW_ID], exported.ids)
     shared = np.flatnonzero((origins >= 0) & (np.bincount(origins + 1)[origins + 1] > 1))
     same = shared[arrays.equal(arrays.pick(incoming.words, shared), arrays.pick(old_words, origins[shared]))]

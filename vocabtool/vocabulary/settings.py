@@ -57,9 +57,12 @@ class Settings:
             if header_key(name) in ROLES or name != clean(name) or name.lower().startswith(OURS):
                 raise VocabtoolError(f"A derived column cannot be named {quoted(name)}. Choose another name.")
         return replace(
-            self, language=language or self.language, case_sensitive=case_sensitive or self.case_sensitive,
-            key=self.key or key, derived=list(dict.fromkeys([*self.derived, *(derived or ())])),
-        )  # fmt: skip
+            self,
+            language=language or self.language,
+            case_sensitive=case_sensitive or self.case_sensitive,
+            key=self.key or key,
+            derived=list(dict.fromkeys([*self.derived, *(derived or ())])),
+        )
 
     def render(self) -> bytes:
         return json.dumps({"version": VERSION, **asdict(self)}, indent=2, ensure_ascii=False).encode() + b"\n"

@@ -56,6 +56,13 @@ class Store:
             with suppress(OSError), self._lock():  # someone who may only read goes on
                 pass
 
+    def require_history(self) -> None:
+        """An empty one will do, if the vocabulary is there."""
+        with os_errors(self.path, "read it"):
+            self.settle()
+            if not self.journal.last_number():
+                self.path.stat()
+
     def load(
         self, adjust: Callable[[Settings], Settings] = lambda settings: settings, *, create: bool = False
     ) -> Contents:
@@ -92,16 +99,20 @@ class Store:
         raise VocabtoolError(f"{self.path}: {cause}. Turn it into one with: {command}")
 
     def change(
-        self, command: str, files: Sequence[str], load: Callable[[], Contents],
-        plan: Callable[[Contents], tuple[Change | None, Result]], dry_run: bool,
-    ) -> Result:  # fmt: skip
-        """Plan without the lock, so that a call that changes nothing writes nothing. Plan again if another was faster."""
+        self,
+        command: str,
+        files: Sequence[str],
+        load: Callable[[], Contents],
+        plan: Callable[[Contents], tuple[Change | None, Result]],
+        dry_run: bool,
+    ) -> Result:
+        """Plan without the lock, so that a call that changes nothing writes nothing; again, if another was faster."""
 
         with os_errors(self.path, "change it"), ExitStack() as stack:
             self.settle()
             locked = False
             for _ in range(ATTEMPTS):
-                seen, contents = self._state(), load()
+                seen, contents = self.state(), load()
                 contents.cells.require_sound()
                 change, report = plan(contents)
                 report.vocabulary, report.dry_run = str(self.path), dry_run
@@ -137,7 +148,7 @@ class Store:
         settings = change.settings != stored or not (self.folder / SETTINGS).exists()
         return [ENTRY, *[TABLE] * table, *[SETTINGS] * settings, *[REJECTED] * rejected]
 
-    def _state(self) -> tuple[object, ...]:
+    def state(self) -> tuple[object, ...]:
         status = self.real.stat() if self.real.exists() else None
         return status and (status.st_ino, status.st_size, status.st_mtime_ns), self.journal.last_number()
 
@@ -180,7 +191,7 @@ class Store:
     def _land(
         self, command: str, files: Sequence[str], contents: Contents, change: Change, parts: list[str], seen: object
     ) -> None:
-        if self._state() != seen:
+        if self.state() != seen:
             raise ChangedMeanwhile
         self._staged.mkdir()
         with ThreadPoolExecutor(1) as pool:
@@ -194,11 +205,23 @@ class Store:
             self._stage(".gitignore", b"history/\ncache/\n")
         number, added, removed = self.journal.last_number() + 1, int((change.replaces < 0).sum()), len(change.removed())
         entry = Entry(
-            number, datetime.now().astimezone().isoformat(timespec="seconds"), command, list(files),
-            added, len(change.replaces) - added, removed, change.reject, change.unreject, change.undoes,
-            contents.columns, change.columns, asdict(Settings.load(self.folder)), asdict(change.settings),
-            old_checksum.result(), new_checksum,
-        )  # fmt: skip
+            number,
+            datetime.now().astimezone().isoformat(timespec="seconds"),
+            command,
+            list(files),
+            added,
+            len(change.replaces) - added,
+            removed,
+            change.reject,
+            change.unreject,
+            change.undoes,
+            contents.columns,
+            change.columns,
+            asdict(Settings.load(self.folder)),
+            asdict(change.settings),
+            old_checksum.result(),
+            new_checksum,
+        )
         with self._staging("unfinished") as file:
             write_entry(file, entry, change)
         if TABLE in parts and self.real.exists():
@@ -208,7 +231,7 @@ class Store:
                 with self._staging("backup") as file, self.real.open("rb") as old:
                     shutil.copyfileobj(old, file)
                 (self._staged / "backup").replace(self.journal.backup(number))
-        if self._state() != seen:
+        if self.state() != seen:
             raise ChangedMeanwhile
         (self._staged / "unfinished").replace(self._staged / ENTRY)
         _flush_folder(self._staged)

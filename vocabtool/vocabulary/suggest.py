@@ -142,9 +142,13 @@ class SuggestReport(Report):
 
 
 def suggest(
-    vocabulary: Any, words: str | Iterable[Any] = (), output: PathLike | None = None, *, source: PathLike | None = None,
+    vocabulary: Any,
+    words: str | Iterable[Any] = (),
+    output: PathLike | None = None,
+    *,
+    source: PathLike | None = None,
     top: int = 5,
-) -> SuggestReport:  # fmt: skip
+) -> SuggestReport:
     """The nearest entries to each word, and to those in the file `source`, as rows of query, rank, word and score.
 
     The score is 1 for the word itself, and falls with the cost of the misreading for each letter of the query.

@@ -141,7 +141,8 @@ def distance(
 @kernel
 def find_nearest(
     query: I32, query_borders: I64, query_capitals: U8, queries: int,
-    codes: I32, borders: I64, lengths: U8, capitals: U8, first_of_length: I64, offsets: I32, postings: I32, mask: int, fold: I32,
+    codes: I32, borders: I64, lengths: U8, capitals: U8, first_of_length: I64,
+    offsets: I32, postings: I32, mask: int, fold: I32,
     symbols: I32, plain: I32, single: I32, merges: I32, splits: I32, case_cost: int,
     budget: int, wanted: int, top: int, counts: U8, touched: I32, scratch: I32, found: I32, costs: I32,
 ) -> int:  # fmt: skip
