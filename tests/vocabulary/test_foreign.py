@@ -23,6 +23,7 @@ import vocabtool as vt
             ",word,Length,trigrams\n0,Welle,5,\"['wel', 'ell', 'lle']\"\n",
             ",word,Length,trigrams\n1,Rad,3,['rad']\n0,Welle,5,\"['wel', 'ell', 'lle']\"\n",
         ),
+        ("lower,word,length\nu\u0308, u\u0308, 1.0\n", "lower,word,length\nrad,Rad,3\nu\u0308, u\u0308, 1.0\n"),
         (",word\nwelle,Welle\n", ",word\nrad,Rad\nwelle,Welle\n"),
         ("word,n\nWelle,1\nwelle,2\n,3\n", "word,n\n,3\nRad,\nWelle,1\nwelle,2\n"),
     ],

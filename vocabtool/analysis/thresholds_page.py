@@ -54,6 +54,7 @@ def _frequent_words(scores: Scores, last_steps: I64) -> list[tuple[str, int, int
     """The commonest words that vanish at each step: among them are the commonest on either side of any step."""
     counts = scores.tokens.statistics.count
     order = np.lexsort((-counts, last_steps))
+    order = order[(scores.verdicts.scored | scores.verdicts.protected)[order]]  # the others go at any threshold
     chosen = order[np.arange(len(order)) - np.searchsorted(last_steps[order], last_steps[order]) < FREQUENT]
     chosen = chosen[np.lexsort((chosen, -counts[chosen]))]
     words = map(clipped, arrays.pick(scores.terms, chosen).to_pylist())

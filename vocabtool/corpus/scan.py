@@ -103,10 +103,7 @@ def _missing(scores: Scores) -> I64:
 
 def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index) -> tuple[pa.Table, I64]:
     statistics, lookup = scores.tokens.statistics, scores.model.lookup
-    # Between count and df: a word in many texts is worth more than one that fills a single text.
-    worth = statistics.count[missing] ** 0.3 * statistics.df[missing] ** 0.7
-    letters = arrays.to_numpy(pc.utf8_length(arrays.pick(scores.terms, missing)))
-    worth *= (letters.clip(max=6) / 6) ** 3
+    worth = _worth_by_frequency(scores, missing)
     shortlist = np.argsort(-worth, kind="stable")[: max(3 * limit, 6000)]
     terms, worth = missing[shortlist], worth[shortlist]
     best, forms, first_texts = _evidence(scores, terms)
@@ -121,7 +118,7 @@ def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index)
     their_counts = at(statistics.count, statistics.index.find(nearest_keys))
     keys = arrays.pick(scores.terms, terms).to_pylist()
     evidence = map(Nearest, nearest.to_pylist(), np.where(rows >= 0, costs, np.inf).tolist(), their_counts.tolist())
-    hints = list(map(Hints(lookup, keys).of, keys, counts.tolist(), evidence))
+    hints = list(map(Hints(scores.model, keys).of, keys, counts.tolist(), evidence))
 
     worth *= np.array([WEIGHTS[re.split("[ :]", hint)[0]] for hint in hints]) * np.where(
         arrays.matches(words, LIKE_CODE), 0.1, 1
@@ -137,7 +134,15 @@ def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index)
         "vocabtool score": best.round(2),
     }
     contexts = _contexts(texts, arrays.pick(written, order).to_pylist(), first_texts[order])
-    return arrays.pick(arrays.table(**columns), order).append_column("vocabtool context", contexts), terms[order]
+    return arrays.pick(arrays.table(**columns), order).add_column(4, "vocabtool context", contexts), terms[order]
+
+
+def _worth_by_frequency(scores: Scores, terms: I64) -> F64:
+    """A word in many texts is worth more than one that fills a single text, and a long one more than a short one."""
+    count, df = scores.tokens.statistics.count[terms], scores.tokens.statistics.df[terms]
+    is_boilerplate = (df > 20) & (count < 1.1 * df)  # once in each of many texts, like a translator's name
+    letters = arrays.to_numpy(pc.utf8_length(arrays.pick(scores.terms, terms)))
+    return count**0.3 * df**0.7 * np.where(is_boilerplate, 0.15, 1) * (letters.clip(max=10) / 10) ** 2
 
 
 def _evidence(scores: Scores, terms: I64) -> tuple[F64, I64, I64]:

@@ -9,6 +9,7 @@ import numpy as np
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Strings
 from vocabtool.base.sorting import sort_order
+from vocabtool.base.threads import threaded
 from vocabtool.files.columnar import as_frame, as_series, series_as_text
 from vocabtool.vocabulary import foreign
 from vocabtool.vocabulary.admit import Admitted
@@ -87,7 +88,9 @@ def concat(base: "pd.DataFrame", new: "pd.DataFrame") -> "pd.DataFrame":
 
 def sort(frame: "pd.DataFrame") -> "pd.DataFrame":
     """By code point."""
-    return frame.take(sort_order(series_as_text(frame.index)))
+    order = sort_order(series_as_text(frame.index))
+    index, *columns = threaded(lambda values: values.array.take(order), [frame.index, *map(frame.get, frame.columns)])
+    return type(frame)(dict(zip(frame.columns, columns, strict=True)), index, copy=False)
 
 
 @dataclass

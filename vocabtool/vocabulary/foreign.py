@@ -1,6 +1,7 @@
 """What other tools have left in a table. It is reported and not rewritten; a change that would worsen it is refused."""
 
 import numpy as np
+import pyarrow.compute as pc
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Bools, Strings
@@ -10,7 +11,7 @@ from vocabtool.files import lists
 from vocabtool.vocabulary.change import Change
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.derive import generators
-from vocabtool.words import cleaned, keys
+from vocabtool.words import cleaned, keys, tidied
 
 SAMPLE_ROWS = 20_000
 CONVERTED = (
@@ -37,6 +38,8 @@ def inspect(contents: Contents, change: Change) -> list[str]:
     for name in generators(contents.settings).keys() & set(contents.columns):
         cells, expected = derived_cells(contents, name, sample)
         odd = ~arrays.equal(cells, expected)
+        if odd.any():  # another spelling of the same value is not another rule
+            odd &= ~arrays.equal(pc.replace_substring_regex(tidied(cells), r"^(\d+)[.,]0+$", r"\1"), expected)
         telling = arrays.filled(cells) & (arrays.filled(expected) | odd)
         if added.any() and name != contents.word and 2 * (odd & telling).sum() > telling.sum():
             raise _mixing(contents, name, sample, cells, expected, odd & telling)

@@ -26,7 +26,7 @@ if (labelled) drawByK("majority_share", "Share with their cluster's majority lab
 
 const hasTerms = "top_terms" in data.clusters[0];
 byId("contents").append(table(
-  ["cluster", "size", ...(labelled ? data.groups : []), ...(hasTerms ? ["top terms"] : [])],
+  ["cluster", "size", ...(labelled ? data.groups.map((name) => /^\d+$/.test(name) ? `label ${name}` : name) : []), ...(hasTerms ? ["top terms"] : [])],
   data.clusters.map((row) =>
     [...[row.cluster, row.size, ...row.labels].map(whole), ...(hasTerms ? [row.top_terms.join(", ")] : [])])));
 

@@ -26,7 +26,7 @@ const cuts = [curve, spread].map((figure) => [figure, figure.cut(xs[0])]);
 
 function listWords(id, rows) {
   const parts = rows.slice(0, 12).flatMap(([word, count]) =>
-    [html("bdi", {}, word), html("span", { class: "soft" }, `\u00a0${whole(count)}`), " · "]);
+    [html("bdi", {}, word), html("span", { class: "soft" }, `\u00a0(${whole(count)})`), " · "]);
   byId(id).replaceChildren(...(parts.length ? parts.slice(0, -1) : ["none"]));
 }
 
