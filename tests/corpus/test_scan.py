@@ -69,3 +69,11 @@ def test_decisions_that_cannot_stand_are_held(vocabulary):
     assert (report.held, report.added, report.updated) == (7, 1, 1)
     assert (entries()["Zahn"]["misreadings"], entries()["Zahn"]["variants"]) == ("Zabn", "")
     assert counts(vocabulary.extend("held.csv")) == {"held": 7}
+
+
+def test_a_new_scan_keeps_decisions_that_are_not_applied(cli, vocabulary):
+    cli("scan in.txt --vocab words.csv -o review.csv")
+    write("review.csv", read("review.csv").replace("Wellen,,", "Wellen,add,", 1))
+    assert "review-earlier-1.csv" in cli("scan in.txt --vocab words.csv -o review.csv").err
+    assert "earlier" not in cli("scan in.txt --vocab words.csv -o review.csv").err
+    assert vocabulary.extend("review-earlier-1.csv").added == 1

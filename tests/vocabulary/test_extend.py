@@ -184,3 +184,17 @@ def test_no_form_is_both_an_entry_and_a_misreading(vocabulary):
 
 def test_a_workbook_is_never_the_vocabulary(refused):
     assert "vocabtool extend words.csv words.ods" in refused("extend words.ods", write("a.txt", "Welle"))
+
+
+def test_a_vocabulary_takes_no_key(vocabulary):
+    vocabulary.extend(["Welle"])
+    with pytest.raises(vt.VocabtoolError, match="other tables"):
+        vocabulary.extend(["Rad"], key="word")
+
+
+def test_a_removed_variant_is_not_exported(vocabulary):
+    vocabulary.extend(["mW", "MW"])
+    vocabulary.extend(["MW"], case_sensitive=True)
+    vocabulary.remove("MW")
+    vocabulary.export("out.txt")
+    assert read("out.txt") == "mW\n"

@@ -97,3 +97,18 @@ def test_a_parquet_file_from_pandas_keeps_its_index_and_types():
         "rad": {"word": "Rad", "n": 2.5},
         "welle": {"word": "Welle", "n": 1.25},
     }
+
+
+@pytest.mark.parametrize(("index", "expected"), [(["welle", "zahn"], ["rad", "welle", "zahn"]), ([7, 3], [8, 7, 3])])
+def test_an_unnamed_index_in_parquet_goes_on(index, expected):
+    pd.DataFrame({"word": ["Welle", "Zahn"]}, index=pd.Index([*index, index[0]])[:2]).to_parquet(
+        "words.parquet", index=True
+    )
+    vt.Vocabulary("words.parquet").extend(["Rad"])
+    assert list(pd.read_parquet("words.parquet").index) == expected
+
+
+def test_fix_does_not_hide_a_destroyed_word(vocabulary):
+    write("words.csv", "lower,word,length,trigrams\n#NAME?,#NAME?,6,Err:509\n")
+    report = vocabulary.check(fix=True)
+    assert (dict(report.counts), report.ok, report.changed) == ({"converted word": 1}, False, False)

@@ -81,7 +81,8 @@ def test_corrections_never_lose_an_entry(vocabulary, changes, held, words):
     edit(**changes)
     assert vocabulary.merge("sheet.xlsx").held == held
     assert column("word") == ["0815", *words.split()]
-    assert not vocabulary.merge("sheet.xlsx").changed
+    again = vocabulary.merge("sheet.xlsx")
+    assert (again.changed, again.held) == (False, held)
 
 
 def test_a_word_removed_since_stays_removed(vocabulary):
@@ -111,3 +112,49 @@ def test_extend_and_merge_send_each_other_their_files(cli, refused):
     before = snapshot()
     assert "an export of words.csv" in refused("merge other.csv sheet.xlsx")
     assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("changes", "new_rows", "held", "expected"),
+    [
+        ({"Wele": {"word": "Welle"}}, [], 0, {"Welle": "We1e"}),
+        ({"Wele": {"word": "Welle", "misreadings": "Wele"}}, [], 0, {"Welle": "Wele"}),
+        ({"Wele": {"misreadings": None}, "Rad": {"misreadings": "We1e"}}, [], 0, {"Rad": "We1e"}),
+        ({"Wele": {"misreadings": None}}, [{"word": "We1e"}], 0, {}),
+        ({"Rad": {"misreadings": "We1e"}}, [{"word": "We1e"}], 2, {"Wele": "We1e"}),
+        ({"Wele": {"misreadings": "Nabe"}, "Rad": {"misreadings": "We1e"}}, [], 2, {"Wele": "We1e"}),
+    ],
+)
+def test_misreadings_are_judged_as_they_will_be(vocabulary, changes, new_rows, held, expected):
+    vocabulary.extend({"word": "Wele", "misreadings": "We1e"}, add_columns=True)
+    vocabulary.export("sheet.xlsx")
+    edit(**changes)
+    edit_sheet("sheet.xlsx", lambda table: table.extend(new_rows))
+    assert vocabulary.merge("sheet.xlsx").held == held
+    assert {word: row["misreadings"] for word, row in entries().items() if row["misreadings"]} == expected
+    again = vocabulary.merge("sheet.xlsx")
+    assert (again.changed, again.held) == (False, held)
+
+
+def test_edits_never_land_on_another_entry(vocabulary):
+    edit(Wele={"word": "Nabe", "field": "mine"})
+    vocabulary.remove("Wele")
+    report = vocabulary.merge("sheet.xlsx")
+    assert (report.held, report.changed) == (1, False)
+
+
+def test_held_rows_are_merged_again(refused, vocabulary):
+    edit(Wele={"word": "Welle", "field": "mine", "note": None})
+    elsewhere(word="Wele", field="theirs")
+    assert vocabulary.merge("sheet.xlsx", held="held.ods").held == 1
+    assert "vocabtool merge words.csv held.ods" in refused("extend words.csv held.ods")
+    assert counts(vocabulary.merge("held.ods", on_conflict="replace", remove_missing=True)) == {"updated": 1}
+    assert column("word") == ["0815", "Achse", "Nabe", "Rad", "Welle"]
+    assert (entries()["Welle"]["field"], entries()["Welle"]["note"]) == ("mine", "")
+
+
+def test_a_new_export_keeps_edits_that_are_not_merged(vocabulary):
+    assert vocabulary.export("sheet.xlsx").notes == []
+    edit(Rad={"note": "a week's work"})
+    assert "sheet-earlier-1.xlsx" in str(vocabulary.export("sheet.xlsx"))
+    assert vocabulary.merge("sheet-earlier-1.xlsx").updated == 1

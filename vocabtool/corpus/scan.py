@@ -17,7 +17,7 @@ from vocabtool.base.reports import NOT_JSON, percent, shell_words
 from vocabtool.corpus import commands
 from vocabtool.corpus.hints import Hints, Nearest
 from vocabtool.corpus.reports import CorpusReport, facts
-from vocabtool.corpus.texts import Texts, are_paths
+from vocabtool.corpus.texts import Texts
 from vocabtool.files import output as outputs
 from vocabtool.files.columnar import table_as_frame
 from vocabtool.files.formats import PathLike
@@ -25,9 +25,11 @@ from vocabtool.files.sheets import Sheet
 from vocabtool.tfidf.model import at
 from vocabtool.tfidf.scores import Bags, Scores
 from vocabtool.vocabulary.admit import DECISIONS
+from vocabtool.vocabulary.api import Vocabulary, keep_unapplied
 from vocabtool.vocabulary.damage import CHARACTERS, MOST_WORD_LENGTH
 from vocabtool.vocabulary.incoming import DECISION, NEAREST
 from vocabtool.vocabulary.suggest import Index, cache_folder
+from vocabtool.vocabulary.terms import is_table_file
 from vocabtool.words import cleaned
 
 if TYPE_CHECKING:
@@ -85,10 +87,12 @@ def scan(
         table=table,
     )
     if output is not None:
-        outputs.write_sheet(Path(output), Sheet("review", table, choices={DECISION: DECISIONS}))
-        if Path(output) != outputs.STANDARD_STREAM and are_paths(vocabulary, True) and cache_folder(vocabulary):
+        is_extendable = is_table_file(vocabulary) and Path(output) != outputs.STANDARD_STREAM
+        if is_extendable:
+            keep_unapplied(output, Vocabulary(vocabulary).extend, report.notes)
             command = shell_words("vocabtool", "extend", Path(vocabulary), output)
             report.notes.append(f"Choose add, reject or misreading in the sheet, then run: {command}")
+        outputs.write_sheet(Path(output), Sheet("review", table, choices={DECISION: DECISIONS}))
     return report
 
 

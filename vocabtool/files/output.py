@@ -7,7 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -39,6 +39,14 @@ def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None
         for source in map(Path, filter(None, inputs)):
             if (source.exists() and source.samefile(output)) if exists else source.absolute() == real:
                 raise VocabtoolError(f"{output}: this is also an input, and would be overwritten. Choose another name.")
+
+
+def copy_aside(path: Path) -> Path:
+    names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
+    copy = next(name for name in names if not name.exists())
+    with os_errors(copy, "write it"):
+        shutil.copy(path, copy)
+    return copy
 
 
 def _temporary_beside(path: Path) -> Path:

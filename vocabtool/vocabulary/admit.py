@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from vocabtool.base import arrays
-from vocabtool.base.arrays import Bools, Strings
+from vocabtool.base.arrays import I64, Bools, Strings
 from vocabtool.base.errors import quoted
 from vocabtool.files import lists
-from vocabtool.vocabulary.change import Rows, shaped
+from vocabtool.vocabulary.change import Edits, Rows, picked, shaped
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.incoming import DECISION, NEAREST, Fate, Incoming
-from vocabtool.words import keys
+from vocabtool.words import clean, cleaned, key, keys
 
 DECISIONS = ["add", "reject", "misreading"]
 FLAGS = ["", "keep", "drop"]
@@ -27,28 +27,78 @@ class Admitted:
     last: Bools | None = None  # the rows that go in after the others, since their entry may be among those
 
 
-def admit(incoming: Incoming, contents: Contents, allow_rejected: bool) -> Admitted:
-    admitted = Admitted(dict(incoming.rows), incoming.identities)
+class Known:
+    """The vocabulary's entries and misreadings, as they are once a merge has taken some out or renamed them."""
+
+    def __init__(self, contents: Contents, edits: Edits) -> None:
+        self.contents, identities = contents, contents.settings.identities
+        self._gone = [*edits.rows, *edits.removed]
+        self._edited = identities(arrays.strings(row[contents.word] for row in edits.rows.values()))
+        items, rows = contents.items("misreadings")
+        forms, owners = identities(items).to_pylist(), cleaned(arrays.pick(contents.words, rows)).to_pylist()
+        self.owners: dict[str, str] = {}  # the word that each form is a misreading of
+        removed = set(edits.removed)
+        for item, form, owner, row in zip(items.to_pylist(), forms, owners, rows.tolist(), strict=True):
+            edited = edits.rows.get(row)
+            if row not in removed and (edited is None or item in lists.split_cell(edited["misreadings"])):
+                self.owners.setdefault(form, edited[contents.word] if edited else owner)
+
+    def are_entries(self, identities: Strings) -> Bools:
+        found = self.contents.find(identities)
+        return (found >= 0) & ~np.isin(found, self._gone) | arrays.among(identities, self._edited)
+
+    def hold_unwelcome(self, incoming: Incoming, among: Bools, allow_rejected: bool) -> None:
+        """A new word must be neither a misreading nor rejected."""
+        if not self.owners and not self.contents.rejected:
+            return
+        is_new = incoming.open & among & (self.contents.find(incoming.identities) < 0)
+        for row in np.flatnonzero(is_new & arrays.among(incoming.identities, arrays.strings(self.owners))).tolist():
+            entry = quoted(self.owners[incoming.identities[row].as_py()])
+            incoming.hold(row, f"{incoming.quote(row)} is listed as a misreading of {entry}. Take it out there first.")
+        if not allow_rejected:
+            for row in np.flatnonzero(is_new & self.contents.are_rejected(incoming.identities)).tolist():
+                incoming.hold(row, f"{incoming.quote(row)} was rejected earlier. To add it, use --allow-rejected.")
+
+    def hold_clashes(self, incoming: Incoming, rows: Rows, at: I64, new_entries: Strings) -> None:
+        """No form is both an entry and a misreading, or a misreading of two entries. `rows` are the input's `at`."""
+        items, places = lists.split(rows["misreadings"])
+        forms = self.contents.settings.identities(items)
+        is_entry = self.are_entries(forms) | arrays.among(forms, new_entries)
+        words = arrays.pick(rows[incoming.word], places).to_pylist()
+        identity = clean if self.contents.settings.case_sensitive else key
+        for row, item, form, clashes, word in zip(
+            at[places], items.to_pylist(), forms.to_pylist(), is_entry, words, strict=True
+        ):
+            if incoming.fates[row] != Fate.OPEN:
+                continue
+            if clashes:
+                incoming.hold(
+                    row, f"{quoted(item)} is an entry, so it cannot be a misreading too. Remove the entry first."
+                )
+            elif identity(self.owners.setdefault(form, word)) != identity(word):
+                incoming.hold(row, f"{quoted(item)} is a misreading of {quoted(self.owners[form])} already.")
+
+
+def admit(incoming: Incoming, known: Known, allow_rejected: bool) -> Admitted:
+    admitted, contents = Admitted(dict(incoming.rows), incoming.identities), known.contents
     if contents.settings.key:
         return admitted
     adds, rejects, misreads = _decisions(incoming)
-    _hold_bad_flags(incoming)
-    known = _Misreadings(contents)
-    if len(known.forms) or contents.rejected:
-        is_new = incoming.open & adds & (contents.find(incoming.identities) < 0)
-        for row in np.flatnonzero(is_new & arrays.among(incoming.identities, known.forms)).tolist():
-            entry = known.entry_of(incoming.identities[row].as_py())
-            incoming.hold(row, f"{incoming.quote(row)} is listed as a misreading of {entry}. Take it out there first.")
-        for row in np.flatnonzero(is_new & contents.are_rejected(incoming.identities) & (not allow_rejected)).tolist():
-            incoming.hold(row, f"{incoming.quote(row)} was rejected earlier. To add it, use --allow-rejected.")
+    hold_bad_flags(incoming)
+    known.hold_unwelcome(incoming, adds, allow_rejected)
     if rejects.any():
         admitted.reject = _reject(incoming, contents, rejects)
+
+    def hold_clashes(among: Bools) -> None:
+        at, entries = np.flatnonzero(incoming.open & among), arrays.pick(incoming.identities, incoming.open & adds)
+        known.hold_clashes(incoming, picked(shaped(admitted.rows, [incoming.word, "misreadings"]), at), at, entries)
+
     if "misreadings" in admitted.rows:
-        _hold_clashes(incoming, contents, admitted, known, adds, adds)
+        hold_clashes(adds)
     if misreads.any():
         admitted.last = misreads
         _redirect_to_entries(incoming, contents, admitted, adds, misreads)
-        _hold_clashes(incoming, contents, admitted, known, adds, adds | misreads)
+        hold_clashes(misreads)
     return admitted
 
 
@@ -71,7 +121,7 @@ def _decisions(incoming: Incoming) -> list[Bools]:
     return [chosen == number for number in range(len(DECISIONS))]
 
 
-def _hold_bad_flags(incoming: Incoming) -> None:
+def hold_bad_flags(incoming: Incoming) -> None:
     if "shorten" in incoming.rows:
         flags = incoming.rows["shorten"]
         for row in np.flatnonzero(incoming.open & ~arrays.among(keys(flags), arrays.strings(FLAGS))).tolist():
@@ -106,37 +156,3 @@ def _redirect_to_entries(
     rows["misreadings"] = arrays.replace(rows["misreadings"], at, forms)
     rows[incoming.word] = arrays.replace(incoming.words, at, entries)
     admitted.rows, admitted.identities = rows, arrays.replace(incoming.identities, at, arrays.pick(wanted, found))
-
-
-class _Misreadings:
-    """Those that the vocabulary has."""
-
-    def __init__(self, contents: Contents) -> None:
-        forms, rows = contents.items("misreadings")
-        self.forms = contents.settings.identities(forms)
-        entries = zip(
-            *(arrays.pick(cells, rows).to_pylist() for cells in (contents.identities, contents.words)), strict=True
-        )
-        self.owners: dict[str, tuple[str, str]] = dict(zip(self.forms.to_pylist(), entries, strict=True))
-
-    def entry_of(self, form: str) -> str:
-        return quoted(self.owners[form][1])
-
-
-def _hold_clashes(
-    incoming: Incoming, contents: Contents, admitted: Admitted, known: _Misreadings, adds: Bools, among: Bools
-) -> None:
-    """No form is both an entry and a misreading, or a misreading of two entries."""
-    items, rows = lists.split(admitted.rows["misreadings"])
-    forms = contents.settings.identities(items)
-    is_entry = (contents.find(forms) >= 0) | arrays.among(forms, arrays.pick(incoming.identities, incoming.open & adds))
-    owners = (arrays.pick(cells, rows).to_pylist() for cells in (admitted.identities, admitted.rows[incoming.word]))
-    for row, item, form, clashes, *owner in zip(
-        rows, items.to_pylist(), forms.to_pylist(), is_entry, *owners, strict=True
-    ):
-        if incoming.fates[row] != Fate.OPEN or not among[row]:
-            continue
-        if clashes:
-            incoming.hold(row, f"{quoted(item)} is an entry, so it cannot be a misreading too. Remove the entry first.")
-        elif known.owners.setdefault(form, (owner[0], owner[1]))[0] != owner[0]:
-            incoming.hold(row, f"{quoted(item)} is a misreading of {known.entry_of(form)} already.")

@@ -1,6 +1,8 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -11,12 +13,13 @@ from vocabtool.base.reports import shell_words
 from vocabtool.base.threads import import_meanwhile
 from vocabtool.files import output
 from vocabtool.files.columnar import as_frame
-from vocabtool.files.formats import PathLike
+from vocabtool.files.formats import Format, PathLike, named_format
+from vocabtool.files.sheets import Sheet
 from vocabtool.files.tables import Table
 from vocabtool.vocabulary import check, export, extend, foreign, log, merge, remove, sources, undo
-from vocabtool.vocabulary.admit import admit
+from vocabtool.vocabulary.admit import Known, admit
 from vocabtool.vocabulary.cells_typed import FrameCells
-from vocabtool.vocabulary.change import Change
+from vocabtool.vocabulary.change import Change, Edits
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.derive import UserFunctions
 from vocabtool.vocabulary.incoming import Incoming, gather
@@ -124,7 +127,8 @@ class Vocabulary:
                 bool(choices["language"]) and contents.settings.language != Settings.load(store.folder).language
             )
             change, incoming = _extension(contents, tables, options, choices["derived"], sets_language)
-            return _settled(change, ExtendReport(**incoming.counts()), incoming, held, strict)
+            report = ExtendReport(**incoming.counts())
+            return _settled(change, report, held, map(incoming.held_sheet, [report.held_rows]), strict), report
 
         store = Store(self.path)
         import_meanwhile("pandas")
@@ -153,6 +157,8 @@ class Vocabulary:
             allow_rejected=allow_rejected,
         )
         self._require_held_sheet(held, [path])
+        if held is not None and named_format(Path(held)) is not Format.WORKBOOK:
+            raise VocabtoolError(f"{held}: these held rows are to be merged again. End the name in .ods or .xlsx.")
 
         def plan(contents: Contents) -> tuple[Change | None, MergeReport]:
             contents.require_words("merge")
@@ -163,7 +169,8 @@ class Vocabulary:
                 command = shell_words("vocabtool", "extend", self.path, path)
                 raise VocabtoolError(f"{path}: it {cause}, so it cannot be merged. Add its words with: {command}")
             incoming = _gathered(contents, [[table for table in tables if table is not exported.table]], options)
-            return _settled(*merge.plan(contents, incoming, exported, options, remove_missing), incoming, held, strict)
+            change, report, sheets = merge.plan(contents, incoming, exported, options, remove_missing)
+            return _settled(change, report, held, sheets, strict), report
 
         return Store(self.path).change("merge", [str(path)], self.load, plan, dry_run)
 
@@ -199,7 +206,10 @@ class Vocabulary:
         """Write the vocabulary in the format that the ending names."""
         output.refuse_overwriting(path, [self.path])
         with progress.task("Exporting"):
-            return export.export(self.load(), Path(path))
+            contents, notes = self.load(), list[str]()
+            if named_format(Path(path)) is Format.WORKBOOK:
+                keep_unapplied(path, self.merge, notes)
+            return replace(export.export(contents, Path(path)), notes=notes)
 
     def suggest(self, *words: str | Iterable[str], top: int = 5) -> "pd.DataFrame":
         """The nearest entries to each word, as rows of query, rank, word and score."""
@@ -253,13 +263,18 @@ def _extension(
         if exported and exported.is_named_for(contents) and exported.shares_words_with(contents):
             command = shell_words("vocabtool", "merge", contents.place, tables[0].file)
             raise VocabtoolError(f"{tables[0].file}: it is an export of this vocabulary. Take it back with: {command}")
+    if contents.settings.key and {"lower", "word", "trigrams"} <= {*contents.columns}:
+        raise VocabtoolError(f"{contents.place}: it is a vocabulary of words, and --key is for other tables.")
     if contents.settings.case_sensitive and contents.word == "lower":
         raise VocabtoolError(f'{contents.place}: a case-sensitive vocabulary needs a column "word". Add one first.')
     if sets_language:
         foreign.require_our_stems(contents)
     with progress.task("Extending"):
         incoming = _gathered(contents, inputs, options)
-        admitted, functions = admit(incoming, contents, options.allow_rejected), UserFunctions(derived or {})
+        admitted, functions = (
+            admit(incoming, Known(contents, Edits()), options.allow_rejected),
+            UserFunctions(derived or {}),
+        )
         return extend.plan(
             contents,
             incoming,
@@ -277,14 +292,23 @@ def _gathered(contents: Contents, inputs: list[list[Table]], options: Importing)
 
 
 def _settled(
-    change: Change, report: Any, incoming: Incoming, held: PathLike | None, strict: bool
-) -> tuple[Change | None, Any]:
+    change: Change, report: ExtendReport, held: PathLike | None, sheets: Iterable[Sheet], strict: bool
+) -> Change | None:
     """The held rows are written first, so that a failure there leaves the vocabulary as it was."""
     if held is not None:
-        output.write_sheet(Path(held), incoming.held_sheet(report.held_rows))
+        output.write_sheet(Path(held), *sheets)
         report.notes.append(f"The held rows are in {held}.")
     report.refused = strict and report.held > 0
-    return None if report.refused else change, report
+    return None if report.refused else change
+
+
+def keep_unapplied(path: PathLike, apply: Callable[..., ExtendReport], notes: list[str]) -> None:
+    """Before a sheet is written over: if it holds an editor's work that has not landed, keep a copy."""
+    has_work = False
+    with suppress(VocabtoolError):  # it is some other file
+        has_work = Path(path).is_file() and apply(path, dry_run=True, add_columns=True).changed
+    if has_work:
+        notes.append(f"{path} held work that is not in the vocabulary. It is kept as {output.copy_aside(Path(path))}.")
 
 
 def _indexed(frame: "pd.DataFrame", contents: Contents) -> "pd.DataFrame":

@@ -43,6 +43,10 @@ class Cells:
         """The columns that the format itself knows to be lists."""
         return []
 
+    def unnamed_index(self) -> int | None:
+        """The column in which pandas would have saved an index without a name."""
+        return 0 if self.header and self.header[0].strip() in ("", "Unnamed: 0") else None
+
     def row_numbers(self, rows: I64) -> I64:
         """As someone who opens the file would count."""
         return rows + 1

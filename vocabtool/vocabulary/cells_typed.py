@@ -97,6 +97,9 @@ class ParquetCells(Cells):
     def typed_lists(self) -> list[int]:
         return [index for index, field in enumerate(self._schema) if is_list(field.type)]
 
+    def unnamed_index(self) -> int | None:
+        return self.header.index("") if "" in self.header else None
+
     def written(self, layout: Layout, as_utf8: bool) -> Iterator[bytes | memoryview]:
         import pyarrow.parquet as pq
 

@@ -13,6 +13,7 @@ from vocabtool.base.errors import quoted
 from vocabtool.vocabulary.derive import derived_names
 from vocabtool.vocabulary.settings import Settings
 
+Row: TypeAlias = dict[str, str]
 Rows: TypeAlias = dict[str, Strings]
 
 
@@ -49,6 +50,14 @@ def as_dicts(rows: Rows) -> list[dict[str, str]]:
 
 def from_dicts(rows: list[dict[str, str]], names: Iterable[str]) -> Rows:
     return {name: arrays.strings(row.get(name, "") for row in rows) for name in names}
+
+
+@dataclass
+class Edits:
+    """What a merge does to stored rows, by their positions, before the input comes in."""
+
+    rows: dict[int, Row] = field(default_factory=dict)
+    removed: list[int] = field(default_factory=list)
 
 
 def word_column(settings: Settings, columns: Iterable[str]) -> str:

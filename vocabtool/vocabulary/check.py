@@ -37,6 +37,7 @@ class Finding:
 class CheckReport(ChangeReport):
     entries: int
     fix: bool
+    language: str | None
     counts: Counter[str] = field(default_factory=Counter)  # by kind
     fixable: int = 0
     findings: list[Finding] = field(default_factory=list)
@@ -61,7 +62,9 @@ class CheckReport(ChangeReport):
     def closing(self) -> str:
         if self.fix:
             return super().closing()
-        command = shell_words("vocabtool", "check", self.vocabulary, "--fix")
+        command = shell_words(
+            "vocabtool", "check", self.vocabulary, "--fix", *["--language", self.language] * bool(self.language)
+        )
         return f"Repair {self.fixable:,} of them with: {command}" if self.fixable else ""
 
 
@@ -180,9 +183,10 @@ class _Checker:
 
 def plan(contents: Contents, fix: bool) -> tuple[Change | None, CheckReport]:
     contents.require_words("check")
-    checker = _Checker(contents, CheckReport(entries=len(contents), fix=fix))
+    checker = _Checker(contents, CheckReport(entries=len(contents), fix=fix, language=contents.settings.language))
     for step in (checker.words, checker.derived, checker.duplicates, checker.order, checker.suspects):
         step()
     if encoding := contents.settings.encoding:
-        checker.report.notes.append(f"The file is in {encoding}, which lacks most letters. --fix makes it UTF-8.")
+        outcome = "It becomes UTF-8." if fix else "--fix makes it UTF-8."
+        checker.report.notes.append(f"The file's encoding, {encoding}, lacks most letters. {outcome}")
     return checker.change() if fix else None, checker.report

@@ -62,13 +62,14 @@ class Contents:
                     "a table that is not a vocabulary, name its key column with --key."
                 )
             headers.column_names(names, self.place)
-        if len(header) > 1 and header[0].strip() in ("", "Unnamed: 0") and len(self.cells):
-            index = self.cells.column(0, self.sample(1000))
+        at = self.cells.unnamed_index()
+        if at is not None and len(header) > 1 and len(self.cells):
+            index = self.cells.column(at, self.sample(1000))
             if arrays.filled(index).any() and are_row_numbers(arrays.pick(index, arrays.filled(index))):
-                self.counter = names[0]
+                self.counter = names[at]
             elif "word" in names and "lower" not in names:
                 words = self.cells.column(names.index("word"), self.sample(1000))
-                names[0] = "lower" if arrays.equal(index, keys(words)).mean() > 0.5 else names[0]
+                names[at] = "lower" if arrays.equal(index, keys(words)).mean() > 0.5 else names[at]
         return names
 
     def __len__(self) -> int:
@@ -145,6 +146,12 @@ class Contents:
             return arrays.strings([]), np.empty(0, np.int64)
         return lists.split(self.column(name))
 
+    def variants(self) -> tuple[Strings, I64]:
+        """Where case counts, a variant is a word of its own, and may have been rejected."""
+        items, rows = self.items("variants")
+        stays = ~(self.are_rejected(self.settings.identities(items)) & self.settings.case_sensitive)
+        return arrays.pick(items, stays), rows[stays]
+
     def are_rejected(self, wanted: Strings) -> Bools:
         return arrays.among(wanted, self.settings.identities(arrays.strings(self.rejected)))
 
@@ -152,7 +159,7 @@ class Contents:
         self.require_words("TF-IDF")
         sensitive, words = self.settings.case_sensitive, self.words
         if sensitive:  # spellings from the time before it was
-            words = arrays.concat([words, self.items("variants")[0]])
+            words = arrays.concat([words, self.variants()[0]])
         flags = self.column("shorten") if "shorten" in self.columns else arrays.strings([])
         flagged = np.flatnonzero(arrays.filled(flags))
         flags = keys(arrays.pick(flags, flagged))

@@ -13,14 +13,12 @@ from vocabtool.base.arrays import I64, U8, Bools
 from vocabtool.base.errors import quoted
 from vocabtool.files import lists
 from vocabtool.files.columnar import as_series, series_as_text
-from vocabtool.vocabulary.change import Rows, as_dicts, from_dicts, picked
+from vocabtool.vocabulary.change import Row, Rows, as_dicts, from_dicts, picked
 from vocabtool.vocabulary.incoming import Fate
 from vocabtool.words import clean
 
 if TYPE_CHECKING:
     import pandas as pd
-
-Row = dict[str, str]
 
 
 class Conflict(Exception):

@@ -1,7 +1,7 @@
 """A vocabulary in other formats. A workbook also carries what `merge` needs to take it back."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
@@ -37,10 +37,15 @@ class ExportReport(Report):
     output: str
     rows: int
     mergeable: bool = False
+    notes: list[str] = field(default_factory=list)
 
     def lines(self) -> list[str]:
         back = f"Take it back with: {shell_words('vocabtool', 'merge', self.vocabulary, self.output)}"
-        return [f"{self.output}: {counted(self.rows, 'row')} written from {self.vocabulary}.", *[back] * self.mergeable]
+        return [
+            f"{self.output}: {counted(self.rows, 'row')} written from {self.vocabulary}.",
+            *self.notes,
+            *[back] * self.mergeable,
+        ]
 
 
 def export(contents: Contents, path: Path) -> ExportReport:
@@ -70,7 +75,7 @@ def typed_columns(contents: Contents, rows: Rows) -> dict[str, pa.Array]:
 
 
 def _write_words(contents: Contents, path: Path) -> int:
-    variants, rows = contents.items("variants")
+    variants, rows = contents.variants()
     ranks = np.empty(len(contents), np.int64)
     ranks[contents.order] = np.arange(len(contents))
     words = cleaned(
@@ -112,12 +117,13 @@ def _sheets(contents: Contents) -> list[Sheet]:
         :4
     ]  # a row pasted from another export is new
     ids = arrays.join([f"r{mark}-", arrays.to_arrow(np.arange(len(contents)) + 1).cast(arrays.TEXT)])
+    exported = own | {name: rows[name] for name in ["lower"] if name in rows}
+    return [Sheet("vocabulary", arrays.table(**(own | rows | {ROW_ID: ids}))), hidden_sheet(contents, ids, exported)]
+
+
+def hidden_sheet(contents: Contents, ids: Strings, rows: Rows) -> Sheet:
     stamp = f"vocabtool export {VERSION} of {Path(contents.place).name.encode(errors='replace').decode()}"
-    exported = {stamp: ids} | own | {name: rows[name] for name in ["lower"] if name in rows}
-    return [
-        Sheet("vocabulary", arrays.table(**(own | rows | {ROW_ID: ids}))),
-        Sheet("vocabtool export", arrays.table(**exported), hidden=True),
-    ]
+    return Sheet("vocabtool export", arrays.table(**{stamp: ids} | rows), hidden=True)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Extension: six steps on DataFrames, for a file and for a frame alike."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,9 +13,9 @@ from vocabtool.base.threads import threaded
 from vocabtool.files.columnar import as_frame, as_series, series_as_text
 from vocabtool.vocabulary import foreign
 from vocabtool.vocabulary.admit import Admitted
-from vocabtool.vocabulary.change import Change, Rows, from_dicts, picked, shaped
+from vocabtool.vocabulary.change import Change, Edits, Rows, from_dicts, picked, shaped
 from vocabtool.vocabulary.contents import Contents
-from vocabtool.vocabulary.deduplicate import Merging, Outcome, Row, deduplicate, united
+from vocabtool.vocabulary.deduplicate import Merging, Outcome, deduplicate, united
 from vocabtool.vocabulary.derive import Generator, UserFunctions, derived_names, generators
 from vocabtool.vocabulary.incoming import Fate, Incoming
 from vocabtool.vocabulary.settings import Settings
@@ -91,14 +91,6 @@ def sort(frame: "pd.DataFrame") -> "pd.DataFrame":
     order = sort_order(series_as_text(frame.index))
     index, *columns = threaded(lambda values: values.array.take(order), [frame.index, *map(frame.get, frame.columns)])
     return type(frame)(dict(zip(frame.columns, columns, strict=True)), index, copy=False)
-
-
-@dataclass
-class Edits:
-    """What a merge does to stored rows, by their positions, before the input comes in."""
-
-    rows: dict[int, Row] = field(default_factory=dict)
-    removed: list[int] = field(default_factory=list)
 
 
 def plan(

@@ -40,7 +40,7 @@ def inspect(contents: Contents, change: Change) -> list[str]:
         odd = ~arrays.equal(cells, expected)
         if odd.any():  # another spelling of the same value is not another rule
             odd &= ~arrays.equal(pc.replace_substring_regex(tidied(cells), r"^(\d+)[.,]0+$", r"\1"), expected)
-        telling = arrays.filled(cells) & (arrays.filled(expected) | odd)
+        telling = arrays.filled(cells) & arrays.filled(arrays.pick(contents.identities, sample))
         if added.any() and name != contents.word and 2 * (odd & telling).sum() > telling.sum():
             raise _mixing(contents, name, sample, cells, expected, odd & telling)
         if odd.any() and not (name == "stem" and not (odd & telling).any()):
@@ -105,11 +105,9 @@ def converted_words(contents: Contents) -> dict[int, str | None]:
         grams = lists.split_cell(trigrams)
         spelled = "".join(gram[0] for gram in grams[:-1]) + "".join(grams[-1:])
         is_whole = str(len(spelled)) == length and all(len(gram) == 3 for gram in grams)
-        if (
-            word == lower
-            and length.isdecimal()
-            and (word in TRUTH_VALUES or length != str(len(word)) or (is_whole and spelled != word.lower()))
-        ):
+        disagrees = length != str(len(word)) or (is_whole and spelled != word.lower())
+        # A key with capitals is not ours: TRUE, #NAME? and 1E+05 are a spreadsheet's.
+        if word == lower and length.isdecimal() and (disagrees or lower != lower.lower()):
             found[row] = spelled if is_whole else None
     return found
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from vocabtool.base import arrays
+from vocabtool.base.arrays import Bools
 from vocabtool.base.errors import quoted
 from vocabtool.base.reports import Report
-from vocabtool.vocabulary.change import Change, as_dicts, picked, word_column
+from vocabtool.files import lists
+from vocabtool.vocabulary.change import Change, Rows, as_dicts, picked, word_column
 from vocabtool.vocabulary.journal import Journal
 
 
@@ -59,7 +61,14 @@ def _events(change: Change, word: str) -> Iterator[tuple[str, str, str]]:
     """What happened to the word, the file that it came from, and the details."""
     name, identities = word_column(change.settings, change.columns), change.settings.identities
     wanted = identities(arrays.strings([word]))
-    was, is_now = (arrays.among(identities(rows[name]), wanted) for rows in (change.before, change.after))
+
+    def have_it(rows: Rows) -> Bools:
+        found = arrays.among(identities(rows[name]), wanted).copy()
+        forms, places = lists.split(rows.get("misreadings", arrays.strings([])))
+        found[places[arrays.among(identities(forms), wanted)]] = True
+        return found
+
+    was, is_now = have_it(change.before), have_it(change.after)
     for row in np.flatnonzero(is_now | np.append(was, False)[change.replaces]).tolist():
         new, replaces = as_dicts(picked(change.after, np.array([row])))[0], change.replaces[row : row + 1]
         old = as_dicts(picked(change.before, replaces))[0] if replaces[0] >= 0 else {}

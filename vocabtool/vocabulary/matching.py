@@ -7,6 +7,7 @@ from vocabtool.files import headers
 from vocabtool.files.tables import Table, has_content
 from vocabtool.vocabulary.contents import Contents, are_row_numbers, role
 from vocabtool.vocabulary.derive import NEW_COLUMNS, derived_names
+from vocabtool.vocabulary.settings import ROLES
 from vocabtool.vocabulary.sources import Importing, Source, is_ours
 from vocabtool.words import clean, keys, tidy
 
@@ -54,12 +55,13 @@ class Matcher:
         return matched
 
     def _unknown(self, table: Table, names: list[str]) -> VocabtoolError:
-        own = [name for name in self.columns if name not in (*self.derived, self.contents.word)]
-        close = nearest(names[0], own or self.columns)
-        ignore, rename = shell_words("--ignore", names[0]), shell_words("--rename", f"{names[0]}={close}")
+        name, own = names[0], [name for name in self.columns if name not in (*self.derived, *ROLES)]
+        close = nearest(name, own or self.columns) if role(name) not in ROLES else None
+        rename = shell_words("--rename", f"{name}={close if close in own else 'NEW'}")
         return VocabtoolError(
-            f"{table.place}: {self.contents.place} has no column {listed(names)}. The nearest is {quoted(close)}. "
-            f"Use --add-columns, {ignore} or {rename}."
+            f"{table.place}: {self.contents.place} has no column {listed(names)}. "
+            + f"The nearest is {quoted(close)}. " * bool(close)
+            + f"Use --add-columns, {shell_words('--ignore', name)} or {rename}."
         )
 
     def defaults(self) -> dict[str, str]:

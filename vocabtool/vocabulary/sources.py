@@ -80,7 +80,15 @@ def read_input(given: Any, contents: Contents, options: Importing) -> list[Table
 
     if isinstance(given, pd.Series):
         return read_input(given.astype(object).where(given.notna(), None).tolist(), contents, options)
-    frame = given if isinstance(given, pd.DataFrame) else pd.DataFrame(given, dtype=object)
+    is_one_row = isinstance(given, Mapping) and any(isinstance(cell, str) for cell in given.values())
+    try:
+        frame = (
+            given if isinstance(given, pd.DataFrame) else pd.DataFrame([given] if is_one_row else given, dtype=object)
+        )
+    except (ValueError, TypeError, AttributeError) as error:
+        raise VocabtoolError(
+            f"The input does not make a table: {error}. Give a DataFrame or a list of words."
+        ) from error
     return [from_typed(frame_as_table(frame), "the DataFrame")]
 
 

@@ -77,8 +77,7 @@ def _reverted(contents: Contents, done: Change, left: list[str]) -> Change:
     word, names, identities = contents.word, contents.columns, contents.settings.identities
     old, new = shaped(done.before, names), shaped(done.after, names)
     found = contents.find(identities(new[word]))
-    gone = (found < 0) & (done.replaces >= 0)
-    left += [f"{quoted(text)} is no longer there." for text in arrays.pick(new[word], gone).to_pylist()]
+    left += [f"{quoted(text)} was renamed or removed later." for text in arrays.pick(new[word], found < 0).to_pylist()]
     positions, at = np.unique(found, return_index=True)
     positions, at = positions[positions >= 0], at[positions >= 0]
     now, new, replaces = contents.rows(positions), picked(new, at), done.replaces[at]
