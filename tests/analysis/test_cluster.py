@@ -98,3 +98,15 @@ def test_without_scikit_learn():
     done = subprocess.run([sys.executable, "-c", code, "cluster", "in.csv"], capture_output=True, text=True)
     assert done.returncode == 2
     assert 'pip install ".[cluster]"' in done.stderr
+
+
+def test_pandas_data_keeps_its_index():
+    shuffled = FRAME.sample(frac=1, random_state=1)
+    found = vt.cluster(shuffled[["x", "y", "z"]], label=FRAME["room"], k=3).to_pandas()
+    assert found["label"].equals(shuffled["room"])
+    assert len(set(zip(found["cluster"], found["label"], strict=True))) == 3
+
+
+def test_a_sparse_matrix():
+    report = vt.cluster(vt.Tfidf().fit_transform(["a b", "a a b", "c d", "c d d"]), k=2)
+    assert report.to_pandas()["cluster"].tolist() in ([1, 1, 2, 2], [2, 2, 1, 1])

@@ -164,3 +164,36 @@ def test_bad_input(refused, command, cause):
     workbook("in.xlsx", a=[["text"], ["x"]], b=[["text"], ["y"]])
     assert cause in refused(command)
     assert not list(Path().glob(".*"))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        (",stars,review\n0,3,a a b\n1,5,c\n", "--column 3", ",stars,review\n0,3,a a\n1,5,c\n"),
+        (",type,message\n0,text,a a b\n", "--column message", ",type,message\n0,text,a a\n"),
+        ("a a b\nc c d\nInhalt\ne e f\n", "--column 1", "a a\nc c\nInhalt\ne e\n"),
+        ("review\na a b\nc c d\n", "--min-df 1", "review\na a\nc c\n"),
+        ("1,a a b\n2,c c d\n", "--column 2", "1,a a\n2,c c\n"),
+        ("0,1\na a b,1\nc c d,0\n", "--column 0", "0,1\na a,1\nc c,0\n"),
+    ],
+)
+def test_the_header_is_told_from_the_first_text(cli, content, options, expected):
+    assert cli("shorten --top 1", write("in.csv", content), options).out == expected
+
+
+def test_headers_in_sheets(cli, refused):
+    assert cli("shorten --top 1", workbook("in.xlsx", a=[["review"], ["a a b"], ["c c d"]])).out == "review\na a\nc c\n"
+    assert cli("shorten --top 1", workbook("in.xlsx", a=[["a a b"], ["c c d"]])).out == "text\na a\nc c\n"
+    assert (
+        cli("shorten --top 1 --column 3", workbook("in.xlsx", a=[[None, "n", "r"], [0, 3, "a"]])).out == ",n,r\n0,3,a\n"
+    )
+    assert "header above" in refused("shorten --top 1 --column 2", workbook("in.xlsx", a=[[1, "a b"], [2, "c d"]]))
+    assert "no text column" in refused("score", write("in.csv", ",type,message\n0,text,a\n"))
+
+
+def test_a_folder_of_parquet_parts(cli):
+    write("in/_SUCCESS", "")
+    pd.DataFrame({"text": TEXTS}).to_parquet("in/part-0.parquet")
+    cli(SHORTEN, "in -o out")
+    cli(SHORTEN, "in/part-0.parquet -o other/")
+    assert list(pd.read_parquet("out")["text"]) == list(pd.read_parquet("other/part-0.parquet")["text"]) == SHORT

@@ -1,3 +1,4 @@
+import copy
 import pickle
 from pathlib import Path
 
@@ -112,7 +113,16 @@ def test_an_own_function_must_be_given_again():
         assert other.score(TEXTS).equals(model.score())
 
 
-@pytest.mark.parametrize("options", [{}, {"norm": None}, {"min_df": 2, "max_df": 0.5}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"norm": None},
+        {"min_df": 2, "max_df": 0.5},
+        {"stop_words": "english"},
+        {"vocabulary": {"valve": 0, "oil": 2, "zz": 1}},
+    ],
+)
 def test_the_vectorizer_gives_scikit_learns_matrix(options):
     texts = read(SAMPLES / "texts.txt").splitlines()
     ours, theirs = vt.TfidfVectorizer(**options), TfidfVectorizer(**options)
@@ -132,3 +142,11 @@ def test_the_vectorizer_in_a_search_and_on_disk():
     )
     joblib.dump(search.fit(texts, labels), "model")
     assert list(joblib.load("model", mmap_mode="r").predict(["the motor", "a pump"])) == [1, 0]
+
+
+def test_partial_fit_leaves_a_copy_as_it_was():
+    model = vt.Tfidf().fit(TEXTS)
+    before = model.score(TEXTS)
+    copy.copy(model).partial_fit(["oak pine"])
+    assert model.score(TEXTS).equals(before)
+    assert model.transform(["pine"]).nnz == 0

@@ -125,3 +125,11 @@ def test_a_case_sensitive_vocabulary(vocabulary):
 )
 def test_cuts(options, terms):
     assert list(vt.Tfidf(**options).fit(["all two x", "all two", "all one"]).terms["term"]) == terms.split()
+
+
+@pytest.mark.parametrize("vocabulary", [None, ["nicht", "Nichte", "diese", "kommt"]])
+def test_stop_words_do_not_pass_through_stems(vocabulary):
+    model = vt.Tfidf(
+        vocabulary, stem=True, language="de", stop_words=pd.DataFrame({"word": ["nicht", "diese"]}), max_terms=2
+    )
+    assert model.fit(["diese diese Nichten kommt nicht nicht"]).shorten(threshold=0) == ["Nichten kommt"]

@@ -59,10 +59,12 @@ class ClusterReport(Report):
     clusters: list[dict[str, Any]]  # of the recommended k: size and, if there are any, labels and top terms
     accuracy: dict[str, Any] | None  # held out
     assignments: pa.Table = field(metadata=NOT_JSON)
+    index: Any = field(metadata=NOT_JSON)
 
     def to_pandas(self) -> "pd.DataFrame":
-        """Each sample's cluster, numbered from 1 by falling size."""
-        return table_as_frame(self.assignments)
+        """Each sample's cluster, numbered from 1 by falling size. Data from pandas keeps its index."""
+        frame = table_as_frame(self.assignments)
+        return frame if self.index is None else frame.set_axis(self.index)
 
     def lines(self) -> Iterator[str]:
         yield from self.summary
@@ -151,6 +153,7 @@ def cluster(
         clusters=_described(samples, labels, fits[chosen].clusters, chosen),
         accuracy=accuracy,
         assignments=arrays.table(**assigned),
+        index=samples.index,
     )
     if html is not None:
         from vocabtool.analysis import cluster_page

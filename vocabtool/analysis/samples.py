@@ -35,6 +35,7 @@ class Samples:
     labels: Strings | None  # blank where a sample has none
     summary: list[str]
     are_texts: bool
+    index: Any = None  # of a Series or a DataFrame
 
 
 def read_samples(data: Any, label: Any, targets: Sequence[PathLike | None], options: dict[str, Any]) -> Samples:
@@ -42,22 +43,35 @@ def read_samples(data: Any, label: Any, targets: Sequence[PathLike | None], opti
     options = {name: value for name, value in options.items() if value is not None and value is not False}
     data = data[0] if are_paths(data, True) and isinstance(data, list | tuple) and len(data) == 1 else data
     column = str(label) if isinstance(label, str | int) else None
-    table = None if options.keys() & {"column", "split"} else _number_table(data, options)
-    samples = (
-        _from_texts(data, column, targets, options)
-        if table is None
-        else _from_table(table, data, column, targets, options)
-    )
-    labels = samples.labels
-    if label is not None and column is None:
-        import pandas as pd
+    if hasattr(data, "tocsr"):
+        samples = _from_matrix(data)
+    elif not options.keys() & {"column", "split"} and (table := _number_table(data, options)):
+        samples = _from_table(table, data, column, targets, options)
+    else:
+        samples = _from_texts(data, column, targets, options)
+    index = data.index if hasattr(data, "iloc") else None
+    labels = samples.labels if label is None or column else _given_labels(label, index, len(samples.names))
+    return replace(samples, labels=None if labels is None else cleaned(labels), index=index)
 
-        labels = series_as_text(pd.Series(label))
-        if len(labels) != len(samples.names):
-            raise VocabtoolError(
-                f"There are {len(samples.names):,} samples and {len(labels):,} labels. Give one for each."
-            )
-    return replace(samples, labels=None if labels is None else cleaned(labels))
+
+def _given_labels(values: Any, index: Any, size: int) -> Strings:
+    import pandas as pd
+
+    labels = pd.Series(values)
+    if hasattr(values, "iloc") and index is not None and labels.index.is_unique and index.isin(labels.index).all():
+        labels = labels.loc[index]
+    if len(labels) != size:
+        raise VocabtoolError(f"There are {size:,} samples and {len(labels):,} labels. Give one for each.")
+    return series_as_text(labels)
+
+
+def _from_matrix(matrix: Any) -> Samples:
+    rows, columns = matrix.shape
+    features, summary = (
+        [f"column {index}" for index in range(columns)],
+        f"{rows:,} rows of a sparse matrix, taken as texts",
+    )
+    return Samples(matrix.tocsr(), features, arrays.to_arrow(np.arange(rows)), None, [summary], True)
 
 
 def _number_table(data: Any, options: dict[str, Any]) -> Table | None:
@@ -75,6 +89,7 @@ def _number_table(data: Any, options: dict[str, Any]) -> Table | None:
     import pandas as pd
 
     frame = pd.DataFrame(data).reset_index(drop=True)
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(bool).columns, int))
     if any(headers.named(name, [*map(str, frame.columns)]) for name in TEXT_HEADERS):
         return None
     return from_typed(

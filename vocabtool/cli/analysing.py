@@ -19,7 +19,7 @@ Paths = tuple[Path, ...]
 @shared.output
 @shared.terms
 @shared.json
-def scan(corpus: Paths, vocabulary: Path | None, output: Path | None, json: bool, **options: Any) -> None:
+def scan(corpus: Paths, vocabulary: Path | None, output: str | None, json: bool, **options: Any) -> None:
     """List the words that the vocabulary lacks, for review."""
     show(vt.scan(corpus, vocabulary, data_target(output, json), **given(options)), json)
 
@@ -35,7 +35,7 @@ def scan(corpus: Paths, vocabulary: Path | None, output: Path | None, json: bool
 @shared.average
 @shared.scheduler
 @shared.json
-def shorten(corpus: Paths, output: Path | None, json: bool, **options: Any) -> None:
+def shorten(corpus: Paths, output: str | None, json: bool, **options: Any) -> None:
     """Shorten texts to the words with the highest scores.
 
     CORPUS is a text file with a text in each line, several files or a folder with a text in each file, a table with a
@@ -51,7 +51,7 @@ def shorten(corpus: Paths, output: Path | None, json: bool, **options: Any) -> N
 @shared.model
 @shared.average
 @shared.json
-def score(corpus: Paths, output: Path | None, json: bool, **options: Any) -> None:
+def score(corpus: Paths, output: str | None, json: bool, **options: Any) -> None:
     """Write the TF-IDF scores as a table."""
     show(vt.score(corpus, data_target(output, json), **given(options)), json)
 
@@ -98,7 +98,7 @@ def formulas(json: bool) -> None:
 @shared.html
 @shared.model
 @shared.json
-def cluster(data: Paths, output: Path | None, json: bool, **options: Any) -> None:
+def cluster(data: Paths, output: str | None, json: bool, **options: Any) -> None:
     """Cluster texts or numbers, and compare with labels."""
     report = vt.cluster(data, output and data_target(output, json), **given(options))
     show(report, json, () if str(output) == "-" else list(report.lines())[len(report.summary) :])

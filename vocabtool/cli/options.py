@@ -46,7 +46,7 @@ def together(*decorators: Decorator) -> Decorator:
 
 vocab = click.argument("vocab", type=FILE)
 corpus = click.argument("corpus", type=FILE, nargs=-1, required=True)
-output = value("--output", "FILE", "Write here. The ending picks the format.", FILE, "-o")
+output = value("--output", "FILE", "Write here. The ending picks the format.", click.Path(readable=False), "-o")
 json = flag("--json", "Print the summary as JSON on standard output.")
 dry_run = flag("--dry-run", "Show the change without making it.")
 language = value("--language", "CODE", "The language for stems, such as de.")

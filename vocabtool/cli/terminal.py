@@ -27,7 +27,7 @@ def show(report: Report, as_json: bool, data: Iterable[str] = ()) -> None:
         print(printable(line), file=sys.stdout if line in data else sys.stderr, flush=True)
 
 
-def data_target(output: Path | None, as_json: bool) -> Path:
+def data_target(output: str | Path | None, as_json: bool) -> str | Path:
     if output is not None and str(output) != "-":
         return output
     if as_json:

@@ -42,7 +42,7 @@ def shorten(
     with opened(_files(corpus), [output], options, scheduler) as (tfidf, texts):
         assert isinstance(texts, FileTexts)
         blocks = tfidf.shortened(counted(tfidf, texts, options), selection, average)
-        texts.corpus.write(Path(output), blocks)
+        texts.corpus.write(output, blocks)
         next(blocks, None)  # the report follows the last block
     assert tfidf.report is not None
     return tfidf.report

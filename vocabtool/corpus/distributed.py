@@ -4,7 +4,6 @@ A task reads its part, and returns numbers or shortened texts. It keeps and writ
 when a worker is lost.
 """
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -109,7 +108,7 @@ class _Parts(Texts):
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
         self.statistics, self._counted = Statistics.empty(), []
         for statistics, *facts in self._map(_count, lookup, "Reading the texts"):
-            self.statistics.add(statistics)
+            self.statistics = self.statistics.followed_by(statistics)
             self._counted.append(facts)
         return self.statistics
 
@@ -165,8 +164,8 @@ class DaskSeries(_Parts):
 
 @contextmanager
 def connected(scheduler: Any) -> Iterator[Any]:
-    """A client for an address; or the client that was given."""
-    if not isinstance(scheduler, str | os.PathLike):
+    """A client for an address or a cluster; or the client that was given."""
+    if isinstance(scheduler, distributed.Client):
         yield scheduler
         return
     try:

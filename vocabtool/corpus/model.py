@@ -114,9 +114,7 @@ class Tfidf:
             later = texts.model.statistics
         else:
             later = as_texts(texts).count(self.lookup, keep_tokens=False)
-        statistics = self._model.statistics if self._model else Statistics.empty()
-        statistics.add(later)
-        return self._set(statistics, None)
+        return self._set((self._model.statistics if self._model else Statistics.empty()).followed_by(later), None)
 
     def shorten(
         self,
@@ -130,6 +128,7 @@ class Tfidf:
     ) -> Any:
         """The tokens that score above a threshold, in order. A Series keeps its index. See `report` afterwards."""
         selection, averages = Selection(threshold, keep, top, lowercase), self.averages(average)
+        texts = getattr(self._corpus, "series", None) if texts is None else texts
         if hasattr(texts, "dask"):
             from vocabtool.corpus.distributed import DaskSeries
 
@@ -252,12 +251,12 @@ def _require_same_counting(place: str, counted: dict[str, Any], tfidf: Tfidf) ->
     for name, value in saved.counting(Model(tfidf.options, tfidf.lookup, Statistics.empty())).items():
         if value != counted[name]:
             cause = f"{name} {counted[name] or 'off'}, not {value or 'off'}"
-            cause = "other phrases, misreadings or stems than this vocabulary has" if name == "vocabulary" else cause
+            cause = "other phrases, misreadings or words to stem" if name == "vocabulary" else cause
             raise VocabtoolError(f"{place}: it was fitted with {cause}. Leave out that option, or fit anew.")
 
 
 def _stop_words(given: PathLike | Iterable[str] | None) -> tuple[str, ...] | None:
-    if isinstance(given, str | os.PathLike):
+    if isinstance(given, str | os.PathLike) or hasattr(given, "columns"):
         from vocabtool.vocabulary.terms import read_words
 
         return tuple(read_words(given).to_pylist())

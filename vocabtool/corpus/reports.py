@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from vocabtool.base import arrays
-from vocabtool.base.errors import counted, quoted
+from vocabtool.base.errors import counted, listed, quoted
 from vocabtool.base.reports import SHOWN, Report, percent
 from vocabtool.corpus.texts import Texts
 from vocabtool.tfidf.model import Model
@@ -81,6 +81,8 @@ def facts(model: Model, texts: Texts) -> dict[str, Any]:
         notes.append(
             f"{entries} of the vocabulary cannot match, since the {lookup.tokenizer} tokenizer splits or skips them."
         )
+    if lookup.split_stop_words:
+        notes.append(f"These stop words are several tokens, and cannot match: {listed(lookup.split_stop_words, 5)}.")
     return {
         "texts": own.texts,
         "source": texts.describe(),

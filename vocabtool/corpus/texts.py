@@ -137,7 +137,7 @@ class PythonTexts(Texts):
     def _block(self, batch: list[Any]) -> pa.Array:
         kinds = set(map(type, batch))
         for kind in kinds - {str}:
-            if issubclass(kind, bytes | Mapping | set | os.PathLike):
+            if issubclass(kind, bytes | Mapping | set | Iterator | os.PathLike):
                 raise VocabtoolError(f"A text cannot be a {kind.__name__}. Give a str, or a list of tokens.")
         has_lists = any(issubclass(kind, list | tuple | np.ndarray) for kind in kinds)
         self.are_lists |= has_lists

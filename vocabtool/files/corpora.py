@@ -174,11 +174,11 @@ class Corpus:
         is_file = target == STANDARD_STREAM or (named_format(target) in ROWS and not target.is_dir())
         return (self.is_many and not is_file) or target.is_dir()
 
-    def write(self, target: Path, blocks: Iterator[Strings]) -> None:
+    def write(self, name: PathLike, blocks: Iterator[Strings]) -> None:
         """Write one text for each that was read."""
-        take = Portions(blocks)
+        take, target = Portions(blocks), Path(name)
         tables = [source for source in self.sources if source.rows]
-        if self.writes_folder(target):
+        if self.writes_folder(target) or os.fspath(name).endswith(("/", os.sep)):
             with output.output_folder(target) as folder:
                 self.write_into(folder, take)
         elif tables and len(self.sources) > 1:
@@ -222,6 +222,10 @@ class Corpus:
             reading = self.reading
             if kind in ROWS and reading.split and kind not in (Format.DELIMITED, Format.JSON_LINES):
                 raise VocabtoolError(f"{path}: a table has a text per row. Leave out --split.")
+            if name.lower().endswith(".json") and reading.column is None and not reading.split and not self.is_many:
+                raise VocabtoolError(
+                    f"{path}: JSON is read as JSON Lines, with a record in each line. Name its --column."
+                )
             if reading.column is not None or (kind in ROWS and not reading.split):
                 rows = ROWS.get(kind) or ROWS[_table_format(path)]
                 sources.append(Source(path, name, "row", rows(path, reading.column, reading.sheet, reading.encoding)))
@@ -238,7 +242,7 @@ class Corpus:
             files = list(_walk(path, "", {path.resolve()}))
         endings = [suffix(file) for file, _ in files]
         kinds = [None if ending in NOT_TEXT else SUFFIXES.get(ending, Format.TEXT) for ending in endings]
-        wants_tables = self.reading.column is not None or Format.TEXT not in kinds
+        wants_tables = self.reading.column is not None or sum(kind in ROWS for kind in kinds) > kinds.count(Format.TEXT)
         used = [kind is not None and (kind in ROWS) == wants_tables for kind in kinds]
         self.skipped += [name for (_, name), use in zip(files, used, strict=True) if not use]
         if not any(used):
@@ -258,7 +262,12 @@ class Corpus:
 def _walk(folder: Path, prefix: str, above: set[Path]) -> Iterator[tuple[Path, str]]:
     """The files in order of name, without hidden ones. Links are followed, but not in a circle."""
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-        if entry.name.startswith((".", "~$")) or entry.name == "__MACOSX":
+        if entry.name.startswith((".", "~$")) or entry.name in (
+            "__MACOSX",
+            "_SUCCESS",
+            "_metadata",
+            "_common_metadata",
+        ):
             continue
         if not entry.is_dir():
             yield folder / entry.name, prefix + entry.name

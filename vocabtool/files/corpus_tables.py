@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
@@ -12,16 +13,16 @@ import pyarrow.compute as pc
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, U8, Strings
-from vocabtool.base.errors import VocabtoolError, listed, quoted
+from vocabtool.base.errors import VocabtoolError, counted, listed, quoted
 from vocabtool.files import headers
-from vocabtool.files.columnar import broken_text, column_as_text, is_text, open_parquet
+from vocabtool.files.columnar import broken_text, column_as_text, is_list, is_text, open_parquet
 from vocabtool.files.decoding import TextFile
 from vocabtool.files.delimited import DelimitedFile, Records
 from vocabtool.files.formats import Format, named_format
 from vocabtool.files.lines import lines
 from vocabtool.files.output import json_lines, write_batches
 from vocabtool.files.sheets import Kind
-from vocabtool.files.tables import choose_sheets, read_tables
+from vocabtool.files.tables import Table, choose_sheets, read_tables
 
 TEXT_HEADERS = ["text", "txt", "content", "body", "inhalt"]
 
@@ -61,11 +62,12 @@ class Rows:
     names: list[str]
     column: str
     how = ""
+    has_header = True
     separator = ""  # to keep, when the table is written under the same ending
 
     def __init__(self, path: Path, column: str | None, sheet: str | None, encoding: str | None) -> None:
         self.path, self.encoding = path, encoding
-        self.wanted = [column] if column else TEXT_HEADERS
+        self.wanted = TEXT_HEADERS if column is None or column.isdecimal() else [column]
         self.column = text_column(self._open(column, sheet), column, path)
 
     def _open(self, column: str | None, sheet: str | None) -> list[str]:
@@ -77,7 +79,10 @@ class Rows:
         raise NotImplementedError
 
     def cells(self, name: str) -> Iterator[Strings]:
-        return (column_as_text(batch[name])[0] for batch in self.batches([name]))
+        for batch in self.batches([name]):
+            if is_list(batch[name].type):
+                raise VocabtoolError(f"{self.path}: {quoted(name)} holds lists. Read it with pandas, and use Tfidf.")
+            yield column_as_text(batch[name])[0]
 
     def write(self, file: IO[bytes], name: Path, take: Portions) -> None:
         def replaced(batch: pa.Table) -> pa.Table:
@@ -87,14 +92,23 @@ class Rows:
             return changed.replace_schema_metadata(batch.schema.metadata if is_text(batch[index].type) else None)
 
         same_kind = name.suffix.lower() == self.path.suffix.lower() or named_format(name) is Format.TEXT
-        write_batches(file, name, map(replaced, self.batches(self.names)), "texts", self.separator * same_kind)
+        batches = map(replaced, self.batches(self.names))
+        write_batches(file, name, batches, "texts", self.separator * same_kind, self.has_header)
 
 
 class DelimitedRows(Rows):
     def _open(self, column: str | None, sheet: str | None) -> list[str]:
         file = DelimitedFile(self.path, self.wanted, self.encoding)
-        self._headless = not file.header_found and len(file.header) == 1 and column is None
-        self.names = ["text"] if self._headless else list(file.header)
+        first = file.header
+        self.has_header = file.header_found or not headers.is_data(first, file.head[len(file.titles) + 1 :])
+        self.names = (
+            list(first)
+            if self.has_header
+            else ["text"]
+            if len(first) == 1
+            else [*map(headers.unnamed, range(len(first)))]
+        )
+        self._layout = _layout(self.has_header, file.titles)
         headers.column_names(self.names, self.path)  # refuses a repeated header
         self.separator = file.separator.strip("\n")
         return self.names
@@ -103,10 +117,10 @@ class DelimitedRows(Rows):
         file = DelimitedFile(self.path, self.wanted, self.encoding)
         positions = range(len(names)) if names is self.names else [self.names.index(name) for name in names]
         yield pa.Table.from_arrays([arrays.strings([]) for _ in names], names)
-        for records, rows in file.records(with_header=self._headless):
+        for records, rows in file.records(with_header=not self.has_header):
             self._refuse_overlong(records, rows)
             yield pa.Table.from_arrays([records.column(position, rows) for position in positions], names)
-        self.how = file.describe() + ", no header" * self._headless
+        self.how = file.describe() + self._layout
 
     def _refuse_overlong(self, records: Records, rows: I64) -> None:
         for row in rows[records.overlong(len(self.names))[rows]][:1]:
@@ -143,8 +157,12 @@ class SheetRows(Rows):
             raise VocabtoolError(
                 f"{self.path}: {cause}. Choose one with --sheet." if tables else f"{self.path}: it is empty."
             )
-        table, positions = tables[0], tables[0].names()
-        self.names, self.how = list(positions), f"sheet {quoted(table.sheet)}"
+        table = _with_header(tables[0], self.wanted)
+        positions = {name if index or table.header[0].strip() else "": index for name, index in table.names().items()}
+        positions = (
+            positions if len(positions) > 1 or any(table.header) else {"text": min(positions.values(), default=0)}
+        )
+        self.names, self.how = list(positions), f"sheet {quoted(table.sheet)}{_layout(any(table.header), table.titles)}"
         self._columns = {name: (table.columns[index], table.kinds[index]) for name, index in positions.items()}
         return self.names
 
@@ -153,6 +171,21 @@ class SheetRows(Rows):
         yield pa.Table.from_arrays(
             [_numbers(*self._columns[n]) if typed else self._columns[n][0] for n in names], names
         )
+
+
+def _with_header(table: Table, wanted: list[str]) -> Table:
+    """A sheet's single column may be headed by any name, and several columns must be."""
+    rows = list(enumerate(zip(*(cells[: headers.HEAD_ROWS].to_pylist() for cells in table.columns), strict=True)))
+    if not any(table.header):
+        if rows and not headers.is_data(["".join(rows[0][1])], rows[1:]):
+            return replace(table.picked(table.rows > table.rows[0]), header=list(rows[0][1]))
+    elif not any(headers.named(name, table.header) for name in wanted) and headers.is_data(table.header, rows):
+        raise VocabtoolError(f"{table.place}: its first row looks like data. Put a header above it.")
+    return table
+
+
+def _layout(has_header: bool, titles: headers.Head) -> str:
+    return ", no header" * (not has_header) + f", skipped {counted(len(titles), 'title row')}" * bool(titles)
 
 
 def _numbers(cells: Strings, kinds: U8 | None) -> pa.Array:

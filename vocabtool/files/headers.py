@@ -7,6 +7,7 @@ from vocabtool.words import clean, key
 
 HEAD_ROWS = 30  # filled rows in which a header is looked for
 MOST_NOTE_ROWS = 6
+LONGEST_NAME = 40
 
 Head = Sequence[tuple[int, Sequence[str]]]  # the first filled rows: number and cells
 
@@ -42,9 +43,40 @@ def _are_titles(head: Head, position: int) -> bool:
     above = [row for _, row in head[:position]]
     set_apart = number > head[position - 1][0] + 1
     if width(cells) > 1:
-        return all(width(row) < width(cells) for row in above) or (set_apart and position <= MOST_NOTE_ROWS)
-    phrases = all(" " in " ".join(row).strip() for row in above)
-    return (phrases and position <= MOST_NOTE_ROWS) or (set_apart and position == 1)
+        # A header with a blank cell, as pandas writes it, is narrower than its rows but reaches as far.
+        narrower = all(width(row) < width(cells) and (width(row) == 1 or _reach(row) < _reach(cells)) for row in above)
+        return narrower or (set_apart and position <= MOST_NOTE_ROWS)
+    stand_out = all(map(_is_phrase, above)) and not are_mostly_phrases(head[position + 1 :])
+    return (stand_out and position <= MOST_NOTE_ROWS) or (set_apart and position == 1)
+
+
+def _reach(cells: Sequence[str]) -> int:
+    return max(index for index, cell in enumerate(cells) if cell.strip())
+
+
+def _is_phrase(cells: Sequence[str]) -> bool:
+    return " " in " ".join(cells).strip()
+
+
+def are_mostly_phrases(head: Head) -> bool:
+    return 2 * sum(_is_phrase(cells) for _, cells in head) > len(head)
+
+
+def is_data(first: Sequence[str], below: Head) -> bool:
+    """Whether the first row of a table of texts, in which no name is known, is like the others and so no header."""
+    if len(first) == 1:
+        return _is_phrase(first) or len(first[0]) > LONGEST_NAME or not are_mostly_phrases(below)
+    if counts_up(first) or not below:
+        return False
+    numbers = [index for index, cell in enumerate(first) if cell.strip().isdecimal()]
+    has_numbers_below = any(all("".join(row[at : at + 1]).strip().isdecimal() for _, row in below) for at in numbers)
+    return has_numbers_below or any(len(cell) > 3 * LONGEST_NAME for cell in first)
+
+
+def counts_up(cells: Sequence[str]) -> bool:
+    """Whether these are pandas' names for unnamed columns."""
+    names = [cell.strip() for cell in cells if cell.strip()]
+    return names == [*map(str, range(len(names)))]
 
 
 def column_letters(index: int) -> str:

@@ -75,8 +75,12 @@ def as_numbers(table: Table, label: str | None) -> Numbers:
         index for index, found in enumerate(are_numbers) if 2 * found.sum() > arrays.filled(table.columns[index]).sum()
     ]
     notes, header = [], arrays.strings(table.header[index] for index in numeric)
-    counts_up = header.to_pylist()[:3] in (["0", "1", "2"], ["", "0", "1"])  # pandas' names for unnamed columns
-    if numeric and arrays.matches(header, NUMBER).all() and not counts_up and not table.counts_blanks:
+    if (
+        numeric
+        and arrays.matches(header, NUMBER).all()
+        and not headers.counts_up(header.to_pylist())
+        and not table.counts_blanks
+    ):
         columns = [
             arrays.concat([arrays.strings([first]), cells])
             for first, cells in zip(table.header, table.columns, strict=True)

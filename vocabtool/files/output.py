@@ -122,7 +122,9 @@ def write_sheet(path: Path, *sheets: Sheet) -> None:
         _write_sheets(file, path, sheets)
 
 
-def write_batches(file: IO[bytes], path: Path, batches: Iterable[pa.Table], name: str, separator: str = "") -> None:
+def write_batches(
+    file: IO[bytes], path: Path, batches: Iterable[pa.Table], name: str, separator: str = "", header: bool = True
+) -> None:
     require_table_name(path)
     batches = iter(batches)
     first = next(batches)
@@ -141,7 +143,7 @@ def write_batches(file: IO[bytes], path: Path, batches: Iterable[pa.Table], name
                 file.write(json_lines(batch.to_pylist()))
         case _:
             separator = separator or delimited.usual_separator(path)
-            file.write(delimited.render_header(first.column_names, separator))
+            file.write(delimited.render_header(first.column_names, separator) if header else b"")
             for lines in threaded(lambda batch: delimited.render([*map(plain_text, batch)], separator), batches):
                 file.write(arrays.buffers(lines)[0].data)
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 import numpy as np
 
 from vocabtool.base import arrays
-from vocabtool.base.arrays import I32, I64, U8, Strings
+from vocabtool.base.arrays import I32, I64, U8, Bools, Strings
 from vocabtool.base.errors import VocabtoolError
 from vocabtool.base.interning import Interner
 from vocabtool.base.kernels import kernel
@@ -14,7 +14,7 @@ from vocabtool.base.sorting import sort_order
 from vocabtool.tfidf.options import Options
 from vocabtool.tfidf.phrases import Phrases
 from vocabtool.tfidf.tokenize import are_single_tokens, classes
-from vocabtool.words import Terms, cleaned, identities, lowered, stemmer
+from vocabtool.words import Terms, cleaned, identities, keys, lowered, stemmer
 
 
 class Lookup:
@@ -32,6 +32,7 @@ class Lookup:
         if self.language:
             stemmer(self.language)  # refuses an unknown language before the corpus is read
 
+        self._stop_words = keys(arrays.strings(options.stop_words))
         spellings = arrays.concat([self.entry_keys, self._misreadings])
         self._known = Interner(len(spellings))
         numbers = self._known.add(spellings)
@@ -46,6 +47,8 @@ class Lookup:
         if len(self._phrase_keys):
             written = cleaned(arrays.pick(terms.words, odd[: len(terms.keys)]))  # Σ lower-cases by its neighbours
             self.phrases = Phrases(arrays.concat([self._phrase_keys, written]), self.case_sensitive)
+        split = arrays.pick(self._stop_words, ~are_single_tokens(self._stop_words, self.tokenizer))
+        self.split_stop_words = arrays.pick(split, ~arrays.among(split, keys(self._phrase_keys))).to_pylist()
         self.table = self.phrases.table if self.phrases else classes(self.tokenizer)
 
     def keys(self, forms: Strings) -> Strings:
@@ -58,20 +61,25 @@ class Lookup:
         numbers = self._known.find(terms)
         return np.where(numbers < self._entry_count, self._entry[numbers], -1)
 
+    def are_stop_words(self, terms: Strings) -> Bools:
+        return arrays.among(keys(terms) if self.case_sensitive and len(self._stop_words) else terms, self._stop_words)
+
     def distinct_entries(self) -> Strings:
         return self._known.strings()[: self._entry_count]
 
     def terms(self, keys: Strings) -> tuple[Strings, I32 | None]:
         """The term of each key; and, if there are misreadings, the row that each misreads or -1."""
-        if not self.has_vocabulary:
-            return stemmer(self.language)(keys) if self.language else keys, None
+        if self.language and not self.has_vocabulary:  # being a stop word does not pass through a stem
+            stems = stemmer(self.language)(keys)
+            return arrays.choose(self.are_stop_words(keys) | self.are_stop_words(stems), keys, stems), None
         if not self.language and not len(self._misreadings):
             return keys, None
         numbers = self._known.find(keys)
         misread = np.where(numbers >= self._entry_count, self._entry[numbers], -1)
         entries = misread.copy()
         if self.language:
-            entries[numbers < 0] = self._stems.nearest(arrays.pick(keys, numbers < 0))
+            others = (numbers < 0) & ~self.are_stop_words(keys)
+            entries[others] = self._stems.nearest(arrays.pick(keys, others))
         at = np.flatnonzero(entries >= 0)
         return arrays.replace(keys, at, arrays.pick(self.entry_keys, entries[at])), misread
 
@@ -80,7 +88,8 @@ class Lookup:
         return StemIndex(self.entry_keys, self._unflagged(), self.language or "")
 
     def _unflagged(self) -> I64:
-        return np.delete(np.arange(len(self.entry_keys)), np.r_[self.vocabulary.keep, self.vocabulary.drop])
+        stopped = np.flatnonzero(self.are_stop_words(self.entry_keys))
+        return np.delete(np.arange(len(self.entry_keys)), np.r_[self.vocabulary.keep, self.vocabulary.drop, stopped])
 
     @cached_property
     def fingerprint(self) -> str:
@@ -88,7 +97,7 @@ class Lookup:
         pairs = arrays.join([self._misreadings, arrays.pick(self.entry_keys, self.vocabulary.misread)], "\0")
         stem_targets = arrays.pick(self.entry_keys, self._unflagged() if self.language else np.empty(0, np.int64))
         digest = sha256(bytes([self.case_sensitive]))
-        for part in (self._phrase_keys, pairs, stem_targets):
+        for part in (self._phrase_keys, pairs, stem_targets, self._stop_words[: None if self.language else 0]):
             for buffer in arrays.buffers(arrays.pick(part, sort_order(part))):
                 digest.update(buffer.data)
         return digest.hexdigest()

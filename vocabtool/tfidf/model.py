@@ -14,7 +14,6 @@ from vocabtool.base.interning import Interner
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.options import Options, arity
 from vocabtool.tfidf.statistics import Statistics
-from vocabtool.words import keys
 
 
 @dataclass(frozen=True)
@@ -99,7 +98,7 @@ class Model:
         options, vocabulary = self.options, self.lookup.vocabulary
         entries = self.lookup.entries(terms)
         known = entries >= 0 if self.lookup.has_vocabulary else fitted >= 0
-        stopped = self.are_stop_words(terms) | np.isin(entries, vocabulary.drop)
+        stopped = self.lookup.are_stop_words(terms) | np.isin(entries, vocabulary.drop)
         df, (least, most) = at(self.statistics.df, fitted), options.df_range(self.statistics.texts)
         passes = ~stopped & (least <= df) & (df <= most)
         if options.min_length > 1:
@@ -107,15 +106,6 @@ class Model:
         scored = passes & (known | (fitted >= 0) & (options.unknown == "score"))
         protected = np.isin(entries, vocabulary.keep) & ~stopped | passes & ~known & (options.unknown == "keep")
         return known, scored, protected
-
-    def are_stop_words(self, terms: Strings) -> Bools:
-        if not self.options.stop_words:
-            return np.zeros(len(terms), bool)
-        return arrays.among(keys(terms) if self.lookup.case_sensitive else terms, self._stop_words)
-
-    @cached_property
-    def _stop_words(self) -> Strings:
-        return keys(arrays.strings(self.options.stop_words))
 
 
 def at(values: Any, positions: Integers) -> Any:

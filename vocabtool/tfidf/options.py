@@ -35,7 +35,8 @@ class Options:
         """From keyword arguments, in which None stands for the default."""
         names = [field.name for field in fields(cls)]
         for name in given.keys() - names:
-            raise VocabtoolError(f"There is no option {quoted(name)}. Did you mean {nearest(name, names)}?")
+            close = nearest(name, [*names, "vocabulary", "stats", "column"])
+            raise VocabtoolError(f"There is no option {quoted(name)}. Did you mean {close}?")
         return cls(**{name: value for name, value in given.items() if value is not None})
 
     def __post_init__(self) -> None:

@@ -48,8 +48,6 @@ class Scores:
         unscored = np.where(verdicts.protected, PROTECTED, DROPPED)
         codes = np.append(np.where(verdicts.scored, np.arange(len(self.terms)), unscored), DROPPED).astype(np.int32)
         self._code_of_form = codes[tokens.term_of_form]
-        if model.lookup.language and model.options.stop_words:  # a stop word's term may be another word
-            self._code_of_form[model.are_stop_words(model.lookup.keys(tokens.forms))] = DROPPED
 
     def map(self, function: Callable[[Bags], Result], description: str) -> Iterator[Result]:
         """The function of each block, in order, on all cores."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, Strings
-from vocabtool.base.interning import Interner, grown
+from vocabtool.base.interning import Interner
 
 
 @dataclass(eq=False)
@@ -27,13 +27,16 @@ class Statistics:
     def index(self) -> Interner:
         return Interner.of(self.terms)
 
-    def add(self, later: "Statistics") -> None:
-        """Become the statistics of these texts followed by the later ones."""
-        numbers = self.index.add(later.terms)
-        self.terms, self.texts, self.tokens = self.index.strings(), self.texts + later.texts, self.tokens + later.tokens
-        self.count, self.df = (grown(values, len(self.terms))[: len(self.terms)] for values in (self.count, self.df))
-        self.count[numbers] += later.count
-        self.df[numbers] += later.df
+    def followed_by(self, later: "Statistics") -> "Statistics":
+        """Of these texts and then the later ones. The index moves on, so that many small parts cost little."""
+        index = vars(self).pop("index", None) or Interner.of(self.terms)
+        numbers = index.add(later.terms)
+        count, df = (np.pad(values, (0, len(index) - len(values))) for values in (self.count, self.df))
+        count[numbers] += later.count
+        df[numbers] += later.df
+        whole = Statistics(self.texts + later.texts, self.tokens + later.tokens, index.strings(), count, df)
+        vars(whole)["index"] = index
+        return whole
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "index"}
