@@ -24,7 +24,8 @@ def test_numbers_are_those_of_a_dictionary(batches, queries):
 def test_growing_keeps_every_number():
     rng = random.Random(1)
     texts, numbers = [f"long prefix {rng.randrange(150_000)}"[rng.randrange(12) :] for _ in range(200_000)], {}
-    assert Interner().add(arrays.strings(texts)).tolist() == [numbers.setdefault(text, len(numbers)) for text in texts]
+    expected, interner = [numbers.setdefault(text, len(numbers)) for text in texts], Interner()
+    assert interner.add(arrays.strings(texts)).tolist() == interner.find(arrays.strings(texts)).tolist() == expected
 
 
 def test_a_damaged_or_unwritable_cache_is_made_anew(tmp_path, monkeypatch):

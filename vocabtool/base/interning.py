@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from vocabtool.base.arrays import I32, I64, U8, Strings, buffers, from_buffers
 from vocabtool.base.kernels import helper, kernel, load_word, prefetch, store_word
+from vocabtool.base.threads import threaded
 
 BATCH = 64  # look-ups whose cache misses overlap
+PART = 1 << 17  # strings that one thread finds
 MIX = -7046029254386353131  # 2**64 / golden ratio, signed
 NUMBER = 0xFFFFFFFF
 
@@ -56,6 +58,10 @@ class Interner:
 
     def find(self, values: Strings) -> I32:
         """Each string's number, or -1. Several threads may do this at once."""
+        if len(values) > PART:
+            return np.concatenate(
+                [*threaded(self.find, (values[at : at + PART] for at in range(0, len(values), PART)))]
+            )
         data, offsets = buffers(values)
         numbers = np.empty(len(values), np.int32)
         self._look_up(data, offsets[:-1], offsets[1:], numbers, -1)
