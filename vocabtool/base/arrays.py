@@ -25,6 +25,11 @@ Integers: TypeAlias = NDArray[np.integer[Any]]
 TEXT = pa.large_string()
 
 
+def empty(size: int, dtype: Any) -> NDArray[Any]:
+    """`np.empty` from Arrow's pool, which reuses memory where NumPy would get fresh pages from the system."""
+    return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)
+
+
 def from_buffers(data: Any, offsets: Integers) -> Strings:
     """String i is `data[offsets[i]:offsets[i + 1]]`. The bytes are not copied."""
     offsets = np.ascontiguousarray(offsets, np.int64)

@@ -10,6 +10,7 @@ from vocabtool.base.kernels import helper, kernel, load_word, prefetch, store_wo
 from vocabtool.base.threads import threaded
 
 BATCH = 64  # look-ups whose cache misses overlap
+LONG = 3 * BATCH  # where the scratch array lists the slots of strings of over 8 bytes
 PART = 1 << 17  # strings that one thread finds
 MIX = -7046029254386353131  # 2**64 / golden ratio, signed
 NUMBER = 0xFFFFFFFF
@@ -68,13 +69,13 @@ class Interner:
         return numbers
 
     def _look_up(self, data: U8, starts: I64, ends: I64, numbers: I32, count: int) -> int:
-        mask, scratch = len(self._slots) // 2 - 1, np.empty(3 * BATCH, np.int64)
+        mask, scratch = len(self._slots) // 2 - 1, np.empty(4 * BATCH, np.int64)
         table = (self._slots, mask, self._heap, self._offsets, count)
         return look_up(data, len(data), starts, ends, len(starts), numbers, scratch, *table)
 
     def _enlarge(self) -> None:
         old = self._slots
-        self._slots = np.zeros(len(old) * (4 if len(old) < 1 << 21 else 2), np.int64)
+        self._slots = np.zeros(len(old) * (4 if len(old) <= 1 << 21 else 2), np.int64)
         rehash(old, len(old) // 2, self._slots, len(self._slots) // 2 - 1)
 
 
@@ -94,8 +95,9 @@ def word_at(data: U8, size: int, at: int, end: int) -> int:
         half = 4 * min(end - at, 8)  # two shifts, since one by 64 bits is undefined
         return load_word(data, at) & ~(-1 << half << half)
     word = 0
-    for step in range(end - at):
-        word |= data[at + step] << 8 * step
+    while end > at:
+        end -= 1
+        word = word << 8 | data[end]
     return word
 
 
@@ -122,7 +124,7 @@ def look_up(
     number + 1 in 32. A string of up to 16 bytes that is in its first slot is found without an unpredictable branch.
     """
     for first in range(0, n, BATCH):
-        batch = min(BATCH, n - first)
+        batch, long = min(BATCH, n - first), 0
         for i in range(batch):
             start, end = starts[first + i], ends[first + i]
             head, tail = word_at(data, size, start, end), word_at(data, size, max(start, end - 8), end)
@@ -131,11 +133,13 @@ def look_up(
                 code = mixed(code) ^ load_word(data, at)
             tag = mixed(code) >> 37 << 5 | min(end - start, 17)
             scratch[3 * i], scratch[3 * i + 1], scratch[3 * i + 2] = head, tail, tag
+            scratch[LONG + long] = tag >> 5 & mask
+            long += end - start > 8
             prefetch(slots, 2 * (tag >> 5 & mask))
-        for i in range(batch):
-            prefetch(offsets, long_number(slots[2 * (scratch[3 * i + 2] >> 5 & mask) + 1]))
-        for i in range(batch):
-            prefetch(heap, offsets[long_number(slots[2 * (scratch[3 * i + 2] >> 5 & mask) + 1])] - 8)
+        for i in range(long):
+            prefetch(offsets, slots[2 * scratch[LONG + i] + 1] & NUMBER)
+        for i in range(long):
+            prefetch(heap, offsets[slots[2 * scratch[LONG + i] + 1] & NUMBER] - 8)
         for i in range(batch):
             head, tail, tag = scratch[3 * i], scratch[3 * i + 1], scratch[3 * i + 2]
             slot = tag >> 5 & mask

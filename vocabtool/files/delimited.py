@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from vocabtool.base import arrays
@@ -41,8 +40,7 @@ class Records:
 
     def __init__(self, data: bytes, separator: str, final: bool = True) -> None:
         self.first_row, self._has_quotes = 1, QUOTE in data
-        # Arrow's memory comes in large pages, which cost far less to get than those of many `bytes`.
-        self._data = view = np.frombuffer(pa.allocate_buffer(len(data)), np.uint8)
+        self._data = view = arrays.empty(len(data), np.uint8)  # far cheaper to keep than `bytes`
         view[:] = np.frombuffer(data, np.uint8)
         is_mark = (view == ord(separator)) | (view == LF)
         if CR in data:

@@ -25,7 +25,7 @@ from vocabtool.tfidf.phrases import MERGED
 from vocabtool.tfidf.statistics import Statistics
 from vocabtool.tfidf.tokenize import Spans, find_tokens
 
-MEMORY_BYTES = 32 << 20
+MEMORY_BYTES = 2 << 20
 COUNT, DF, LAST_TEXT, TALLY_WIDTH = 0, 1, 2, 3
 
 
@@ -62,7 +62,7 @@ class Spool:
 
     def read(self, place: Place) -> Block:
         position, first_text, borders, tokens = place
-        block = Block(first_text, np.empty(borders, np.int64), np.empty(tokens, np.int32))
+        block = Block(first_text, np.empty(borders, np.int64), arrays.empty(tokens, np.int32))
         with self._lock:
             self._file.seek(position)
             self._file.readinto(block.offsets.data)

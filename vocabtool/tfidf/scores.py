@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from vocabtool.base import arrays
 from vocabtool.base.arrays import F64, I32, I64
 from vocabtool.base.kernels import AHEAD, kernel, prefetch
 from vocabtool.base.progress import tracked
@@ -58,7 +59,7 @@ class Scores:
         if not hasattr(self._local, "scratch"):
             self._local.scratch = np.zeros(len(self.terms), np.int32)
         block, scratch = self.tokens.spool.read(place), self._local.scratch
-        terms, counts, items = (np.empty(len(block.forms) + 1, np.int32) for _ in range(3))
+        terms, counts, items = (arrays.empty(len(block.forms) + 1, np.int32) for _ in range(3))
         offsets = np.zeros(len(block.offsets), np.int64)
         found = (offsets, terms, counts, items)
         size = fill_bags(block.offsets, block.forms, len(offsets) - 1, self._code_of_form, scratch, *found)

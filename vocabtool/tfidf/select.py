@@ -69,8 +69,8 @@ def shortened(scores: Scores, selection: Selection, outcome: Outcome, as_lists: 
 
 def _joined(forms: Strings, kept: I32, offsets: I64) -> Strings:
     data, borders = arrays.buffers(forms)
-    spans, ends = np.empty(2 * len(kept) + 2, np.int64), np.zeros(len(offsets), np.int64)
-    text = np.empty(find_spellings(kept, len(kept), borders, spans) + 16, np.uint8)
+    spans, ends = arrays.empty(2 * len(kept) + 2, np.int64), np.zeros(len(offsets), np.int64)
+    text = arrays.empty(find_spellings(kept, len(kept), borders, spans) + 16, np.uint8)
     join_spellings(data, len(data), spans, offsets, len(offsets) - 1, text, ends)
     return arrays.from_buffers(text, ends)
 

@@ -85,7 +85,7 @@ def _with_settled_sigmas(text: str, table: U8) -> str:
 def find_spans(texts: Strings, table: U8) -> Spans:
     data, borders = arrays.buffers(texts)
     room = len(data) + 1  # only the pages that get written take memory
-    edges, offsets = np.empty(2 * room, np.int64), np.zeros(len(borders), np.int64)
+    edges, offsets = arrays.empty(2 * room, np.int64), np.zeros(len(borders), np.int64)
     count = scan(data, borders, len(texts), table, edges, room, offsets)
     return Spans(data, edges[:count], edges[room : room + count], offsets)
 
