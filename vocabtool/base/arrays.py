@@ -186,6 +186,12 @@ def index_in(values: Strings, others: Strings) -> I64:
     return to_numpy(pc.coalesce(pc.index_in(values, value_set=others), missing)).astype(np.int64)
 
 
+def first_positions(values: Strings) -> I64:
+    """For each value, the position of the first that equals it."""
+    groups = to_numpy(values.dictionary_encode().indices)
+    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))[groups]
+
+
 def choose(mask: Bools, chosen: Strings | str, others: Strings | str) -> Strings:
     """`np.where` for strings."""
     return pc.if_else(to_arrow(mask), *(scalar(part) if isinstance(part, str) else part for part in (chosen, others)))

@@ -9,12 +9,11 @@ from vocabtool.base.arrays import I64, Bools, Strings
 from vocabtool.base.errors import quoted
 from vocabtool.files import lists
 from vocabtool.vocabulary.change import Edits, Rows, picked, shaped
-from vocabtool.vocabulary.contents import Contents
+from vocabtool.vocabulary.contents import Contents, are_bad_flags
 from vocabtool.vocabulary.incoming import DECISION, NEAREST, Fate, Incoming
 from vocabtool.words import clean, cleaned, key, keys
 
 DECISIONS = ["add", "reject", "misreading"]
-FLAGS = ["", "keep", "drop"]
 
 
 @dataclass
@@ -115,7 +114,7 @@ def _decisions(incoming: Incoming) -> list[Bools]:
         incoming.hold(row, f"the decision is {quoted(written[row].as_py())}. Choose add, reject or misreading.")
     at = np.flatnonzero(incoming.open)
     identities = arrays.pick(incoming.identities, at)
-    first = arrays.index_in(identities, identities)
+    first = arrays.first_positions(identities)
     for row in at[np.isin(first, first[chosen[at] != chosen[at][first]])].tolist():
         incoming.hold(row, f"{incoming.quote(row)} has different decisions in several rows. Keep one.")
     return [chosen == number for number in range(len(DECISIONS))]
@@ -124,7 +123,7 @@ def _decisions(incoming: Incoming) -> list[Bools]:
 def hold_bad_flags(incoming: Incoming) -> None:
     if "shorten" in incoming.rows:
         flags = incoming.rows["shorten"]
-        for row in np.flatnonzero(incoming.open & ~arrays.among(keys(flags), arrays.strings(FLAGS))).tolist():
+        for row in np.flatnonzero(incoming.open & are_bad_flags(flags)).tolist():
             incoming.hold(row, f"shorten is {quoted(flags[row].as_py())}. Write keep or drop, or leave it blank.")
 
 
@@ -133,7 +132,7 @@ def _reject(incoming: Incoming, contents: Contents, rejects: Bools) -> list[str]
         incoming.hold(row, f"{incoming.quote(row)} is in the vocabulary. To take it out, use vocabtool remove.")
     at = np.flatnonzero(incoming.open & rejects)
     identities = arrays.pick(incoming.identities, at)
-    is_new = ~contents.are_rejected(identities) & (arrays.index_in(identities, identities) == np.arange(len(at)))
+    is_new = ~contents.are_rejected(identities) & (arrays.first_positions(identities) == np.arange(len(at)))
     incoming.fates[at] = np.where(is_new, Fate.REJECTED, Fate.UNCHANGED)
     return arrays.pick(incoming.words, at[is_new]).to_pylist()
 

@@ -138,7 +138,7 @@ class _Checker:
         if not self.touched.any() and not contents.repeats.any():
             return
         identities = contents.settings.identities(self.rows[self.word])
-        first = arrays.index_in(identities, identities)
+        first = arrays.first_positions(identities)
         later = np.flatnonzero((first != np.arange(len(first))) & ~self.unsure)
         at: I64 = np.unique(first[later])
         cells, merging = shaped(self.rows, [self.word, *self.own]), Merging(self.word, self.own, contents.lists, True)

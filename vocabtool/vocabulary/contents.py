@@ -33,6 +33,11 @@ def are_row_numbers(cells: Strings) -> bool:
     return bool(arrays.matches(cells, r"^\d{1,18}$").all())
 
 
+def are_bad_flags(cells: Strings) -> Bools:
+    """Of the column `shorten`."""
+    return ~arrays.among(keys(cells), arrays.strings(["", "keep", "drop"]))
+
+
 class Contents:
     """Columns go by their roles here: the word column is `word`, whatever the file calls it."""
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pyarrow.compute as pc
 
 from vocabtool.base import arrays
 from vocabtool.base.arrays import I64, U8, Bools
@@ -80,7 +79,7 @@ class Outcome:
 
 def deduplicate(frame: "pd.DataFrame", stored: int, merging: Merging) -> tuple["pd.DataFrame", Outcome]:
     """The first `stored` rows are the vocabulary's. They all stay, even if they repeat each other."""
-    first = _first_rows(frame)
+    first = arrays.first_positions(series_as_text(frame.index))
     is_later = (first != np.arange(len(frame))) & (np.arange(len(frame)) >= stored)
     outcome = Outcome(np.where(is_later, Fate.UNCHANGED, Fate.ADDED).astype(np.uint8), {})
     if not is_later.any():
@@ -101,12 +100,6 @@ def deduplicate(frame: "pd.DataFrame", stored: int, merging: Merging) -> tuple["
         name: arrays.replace(cells[name], keepers, new) for name, new in from_dicts(merged, merging.columns).items()
     }
     return frame.assign(**{name: as_series(column).array for name, column in changed.items()})[~is_later], outcome
-
-
-def _first_rows(frame: "pd.DataFrame") -> I64:
-    """For each row, the first with its key."""
-    groups = arrays.to_numpy(pc.dictionary_encode(series_as_text(frame.index)).indices)
-    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))[groups]
 
 
 def _in_groups_with_news(cells: Rows, first: I64, is_later: Bools) -> I64:

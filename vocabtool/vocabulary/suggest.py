@@ -108,7 +108,7 @@ class Index:
 def _are_first(values: Strings) -> arrays.Bools:
     if arrays.to_numpy(pc.less(values[:-1], values[1:])).all():
         return np.ones(len(values), bool)
-    return np.diff(np.maximum.accumulate(arrays.to_numpy(values.dictionary_encode().indices)), prepend=-1) > 0
+    return arrays.first_positions(values) == np.arange(len(values))
 
 
 def _code_points(words: Strings) -> tuple[I32, I64]:

@@ -8,8 +8,7 @@ import numpy as np
 from vocabtool.base import arrays
 from vocabtool.base.arrays import Strings
 from vocabtool.base.errors import quoted
-from vocabtool.vocabulary.contents import Contents
-from vocabtool.words import keys
+from vocabtool.vocabulary.contents import Contents, are_bad_flags
 
 LOOK_LATIN = r"[\p{Cyrillic}ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοι]"  # not α, μ or Ω, which technical terms use on purpose
 MIXED_SCRIPTS = rf"\p{{Latin}}\pM*{LOOK_LATIN}|{LOOK_LATIN}\pM*\p{{Latin}}"
@@ -66,7 +65,7 @@ def _readings(word: str, seen: str, meant: list[str]) -> set[str]:
 
 def bad_flags(contents: Contents) -> Iterator[tuple[int, str]]:
     flags = contents.column("shorten")
-    for row in np.flatnonzero(~arrays.among(keys(flags), arrays.strings(["", "keep", "drop"]))).tolist():
+    for row in np.flatnonzero(are_bad_flags(flags)).tolist():
         yield row, f"shorten is {quoted(flags[row].as_py())}, not keep or drop."
 
 
@@ -74,6 +73,6 @@ def clashing_misreadings(contents: Contents) -> Iterator[tuple[int, str]]:
     items, rows = contents.items("misreadings")
     forms = contents.settings.identities(items)
     is_entry = contents.find(forms) >= 0
-    for at in np.flatnonzero(is_entry | (rows[arrays.index_in(forms, forms)] != rows)).tolist():
+    for at in np.flatnonzero(is_entry | (rows[arrays.first_positions(forms)] != rows)).tolist():
         cause = "an entry too" if is_entry[at] else "listed for another entry too"
         yield int(rows[at]), f"its misreading {quoted(items[at].as_py())} is {cause}."
