@@ -36,7 +36,9 @@ def manual_pages():
 def by_tfidf(**options):
     def shorten(train, test, share):
         model = vt.Tfidf(**options).fit(train)
-        return model.shorten(train, keep=share), model.shorten(test, threshold=model.report.threshold)
+        return model.shorten(train, keep=share), model.shorten(
+            test, threshold=model.report.threshold
+        )
 
     return shorten
 
@@ -46,7 +48,9 @@ def by_position(choose):
         tokens = re.findall(r"\w+", text)
         return " ".join(choose(tokens, round(share * len(tokens))))
 
-    return lambda train, test, share: [texts.map(lambda text: cut(text, share)) for texts in (train, test)]
+    return lambda train, test, share: [
+        texts.map(lambda text: cut(text, share)) for texts in (train, test)
+    ]
 
 
 METHODS = {
@@ -60,7 +64,9 @@ METHODS = {
 
 def evaluate(pages, shorten, share):
     results = []
-    for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(pages, pages["section"]):
+    for train, test in StratifiedKFold(5, shuffle=True, random_state=0).split(
+        pages, pages["section"]
+    ):
         seen, unseen = shorten(pages["text"][train], pages["text"][test], share)
         vectorizer = TfidfVectorizer(sublinear_tf=True)
         matrix = vectorizer.fit_transform(seen)

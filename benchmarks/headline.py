@@ -25,7 +25,11 @@ def compare(work, ours, peers=None, check=lambda: "", **limits):
 
 
 def word_list(package, name):
-    return (corpora.unpack(CACHE, package) / "usr/share/dict" / name).read_text(encoding="utf-8").split()
+    return (
+        (corpora.unpack(CACHE, package) / "usr/share/dict" / name)
+        .read_text(encoding="utf-8")
+        .split()
+    )
 
 
 def write_lines(name, lines):
@@ -45,13 +49,22 @@ def fresh(name, source=None):
 
 
 def same_words():
-    with Path("ours.txt").open(encoding="utf-8") as ours, Path("polars.txt").open(encoding="utf-8") as theirs:
-        differing = sum(one.lower().split() != other.split() for one, other in zip(ours, theirs, strict=True))
+    with (
+        Path("ours.txt").open(encoding="utf-8") as ours,
+        Path("polars.txt").open(encoding="utf-8") as theirs,
+    ):
+        differing = sum(
+            one.lower().split() != other.split() for one, other in zip(ours, theirs, strict=True)
+        )
     return f" ({differing} lines differ from Polars')"
 
 
 def same_bytes():
-    return " (equal bytes)" if filecmp.cmp("ours.csv", "recipe.csv", shallow=False) else " (DIFFERENT bytes)"
+    return (
+        " (equal bytes)"
+        if filecmp.cmp("ours.csv", "recipe.csv", shallow=False)
+        else " (DIFFERENT bytes)"
+    )
 
 
 def shorten(corpus, options=""):
@@ -64,7 +77,10 @@ def start():
     compare("`--help`", "vocabtool --help", pandas)
     compare("shorten the sample corpus", command, pandas)
     os.environ["VOCABTOOL_CACHE"] = "kernels"
-    compare("the same, with the first compilation", Job(command, lambda: shutil.rmtree("kernels", ignore_errors=True)))
+    compare(
+        "the same, with the first compilation",
+        Job(command, lambda: shutil.rmtree("kernels", ignore_errors=True)),
+    )
     del os.environ["VOCABTOOL_CACHE"]
 
 
@@ -90,7 +106,11 @@ def tfidf():
     compare("shorten `zipf10k` repeated four times", shorten("fourfold.txt"), runs=3)
     vt.Vocabulary("german.csv").extend(word_list("wngerman", "ngerman"))
     scan = f"vocabtool scan {corpus} --vocab german.csv -o review.ods"
-    compare("scan `zipf10k` against `ngerman`", scan, {"our shorten": shorten(corpus, "--vocab german.csv")})
+    compare(
+        "scan `zipf10k` against `ngerman`",
+        scan,
+        {"our shorten": shorten(corpus, "--vocab german.csv")},
+    )
     code = f"texts = [line.rstrip('\\n') for line in open({str(corpus)!r}, encoding='utf-8')]\n"
     code += "vt.Tfidf(formula='sklearn').fit_transform(texts)"
     compare(
@@ -102,7 +122,11 @@ def tfidf():
 
 def large():
     polars = peer("tfidf", f"polars {corpora.build(CACHE, 'zipf10k')} polars.txt 4")
-    compare("shorten `zipf200k`", shorten(corpora.build(CACHE, "zipf200k")), {"Polars on a twentieth of it": polars})
+    compare(
+        "shorten `zipf200k`",
+        shorten(corpora.build(CACHE, "zipf200k")),
+        {"Polars on a twentieth of it": polars},
+    )
 
 
 def extend():
@@ -128,7 +152,12 @@ def extend():
         write_lines("new.csv", ["word", *words[size - new // 10 : size + new * 9 // 10]])
         vt.Vocabulary("new.csv").export("new.ods")
         ours = Job(f"vocabtool extend ours.csv new.{ending}", fresh("ours.csv", "base.csv"))
-        compare(f"{new:,} words from {ending.upper()} into those", ours, peers("base.csv", "new.csv"), same_bytes)
+        compare(
+            f"{new:,} words from {ending.upper()} into those",
+            ours,
+            peers("base.csv", "new.csv"),
+            same_bytes,
+        )
 
 
 def suggest_on(work, entries, pairs, peers):
@@ -138,16 +167,31 @@ def suggest_on(work, entries, pairs, peers):
 
     def right_first(name):
         lines = Path(f"{name}.csv").read_text(encoding="utf-8").lower().splitlines()
-        found = [line.split(",")[2] for line in lines[1:]] if name == "ours" else [line.split(",")[1] for line in lines]
+        found = (
+            [line.split(",")[2] for line in lines[1:]]
+            if name == "ours"
+            else [line.split(",")[1] for line in lines]
+        )
         right = [word == meant.lower() for word, (_, meant) in zip(found, pairs, strict=True)][1::2]
         return f"{name} {sum(right) / len(right):.1%}"
 
     def without_index():
         shutil.rmtree("entries.csv.vocabtool/cache", ignore_errors=True)
 
-    ours = Job("vocabtool suggest entries.csv --from queries.txt --top 1", without_index, "ours.csv")
-    jobs = {name: Job(peer("suggest", f"{name} entries.txt queries.txt"), output=f"{name}.csv") for name in peers}
-    compare(work, ours, jobs, lambda: f" (right: {', '.join(map(right_first, ['ours', *peers]))})", runs=3)
+    ours = Job(
+        "vocabtool suggest entries.csv --from queries.txt --top 1", without_index, "ours.csv"
+    )
+    jobs = {
+        name: Job(peer("suggest", f"{name} entries.txt queries.txt"), output=f"{name}.csv")
+        for name in peers
+    }
+    compare(
+        work,
+        ours,
+        jobs,
+        lambda: f" (right: {', '.join(map(right_first, ['ours', *peers]))})",
+        runs=3,
+    )
 
 
 def read_pairs(path):
@@ -158,24 +202,44 @@ def suggest():
     """Accuracy counts every second pair: the edit costs were fitted to the other German ones."""
     both, english = ["symspell", "rapidfuzz"], CACHE / "misreadings_en.tsv"
     if PAIRS.exists():
-        suggest_on("suggest, 2,450 German misreadings", word_list("wngerman", "ngerman"), read_pairs(PAIRS), both)
+        suggest_on(
+            "suggest, 2,450 German misreadings",
+            word_list("wngerman", "ngerman"),
+            read_pairs(PAIRS),
+            both,
+        )
     words = word_list("wamerican", "american-english")
     if not english.exists():
-        once(["python", HERE / "misreadings.py", write_lines("english.txt", words), "eng", 90, 77], english)
-    suggest_on(f"suggest, {len(read_pairs(english)):,} English misreadings", words, read_pairs(english), both)
+        once(
+            ["python", HERE / "misreadings.py", write_lines("english.txt", words), "eng", 90, 77],
+            english,
+        )
+    suggest_on(
+        f"suggest, {len(read_pairs(english)):,} English misreadings",
+        words,
+        read_pairs(english),
+        both,
+    )
 
 
 def suggest_large():
     """RapidFuzz is left out: it compares every pair, and so would take 200 times as long as on the German words."""
     rng = random.Random(2)
-    entries = rng.sample(sorted({word.lower() for word in word_list("wpolish", "polish")}), 2_000_000)
+    entries = rng.sample(
+        sorted({word.lower() for word in word_list("wpolish", "polish")}), 2_000_000
+    )
 
     def mistyped(word):
         at = rng.randrange(len(word))
         return word[:at] + rng.choice("acilnrmu") + word[at + 1 :]
 
     pairs = [(mistyped(word), word) for word in rng.sample(entries, 100_000)]
-    suggest_on("suggest, 100,000 Polish words with a random letter, 2 million entries", entries, pairs, ["symspell"])
+    suggest_on(
+        "suggest, 100,000 Polish words with a random letter, 2 million entries",
+        entries,
+        pairs,
+        ["symspell"],
+    )
 
 
 GROUPS = [start, tfidf, large, extend, suggest, suggest_large]

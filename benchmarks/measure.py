@@ -36,7 +36,9 @@ def once(command, output=os.devnull):
     words = shlex.split(command) if isinstance(command, str) else list(map(str, command))
     with tempfile.NamedTemporaryFile("r") as facts, Path(output).open("wb") as out:
         launch = [sys.executable, "-S", "-c", LAUNCHER, facts.name, PROGRAMS[words[0]], *words[1:]]
-        errors = subprocess.run(launch, stdout=out, stderr=subprocess.PIPE, text=True, check=True).stderr
+        errors = subprocess.run(
+            launch, stdout=out, stderr=subprocess.PIPE, text=True, check=True
+        ).stderr
         seconds, peak, status = facts.read().split()
     if int(status) > (words[1] == "check") or int(status) < 0:
         raise SystemExit(f"{command} failed:\n{errors}")
@@ -54,7 +56,11 @@ def measure(*jobs, runs=7, budget=60):
 
     There are up to `runs` rounds: as many as start within the budget of seconds.
     """
-    jobs, rounds, start = [job if isinstance(job, Job) else Job(job) for job in jobs], [], time.monotonic()
+    jobs, rounds, start = (
+        [job if isinstance(job, Job) else Job(job) for job in jobs],
+        [],
+        time.monotonic(),
+    )
     while len(rounds) < runs and (not rounds or time.monotonic() - start < budget):
         rounds.append([])
         for job in jobs:

@@ -15,7 +15,13 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from rapidfuzz.distance import Levenshtein
 
-FONTS = ["DejaVuSans", "DejaVuSerif", "LiberationSerif-Regular", "LiberationSans-Regular", "LiberationMono-Regular"]
+FONTS = [
+    "DejaVuSans",
+    "DejaVuSerif",
+    "LiberationSerif-Regular",
+    "LiberationSans-Regular",
+    "LiberationMono-Regular",
+]
 LINES, WORDS_PER_LINE = 40, 5
 
 
@@ -27,9 +33,15 @@ def bad_print(lines, rng):
     scale = rng.uniform(0.24, 0.42)
     page = page.filter(ImageFilter.GaussianBlur(rng.uniform(0.5, 1.6)))
     page = page.resize((int(page.width * scale), int(page.height * scale)), Image.BILINEAR)
-    noise = np.random.default_rng(rng.getrandbits(32)).normal(0, rng.uniform(2, 16), (page.height, page.width))
+    noise = np.random.default_rng(rng.getrandbits(32)).normal(
+        0, rng.uniform(2, 16), (page.height, page.width)
+    )
     page = Image.fromarray(np.clip(np.asarray(page) + noise, 0, 255).astype(np.uint8))
-    return page.resize((page.width * 2, page.height * 2), Image.BICUBIC) if rng.random() < 0.5 else page
+    return (
+        page.resize((page.width * 2, page.height * 2), Image.BICUBIC)
+        if rng.random() < 0.5
+        else page
+    )
 
 
 def read(page, language):
@@ -37,7 +49,10 @@ def read(page, language):
     page.save(image, "PNG")
     command = ["tesseract", "-", "-", "-l", language, "--psm", "6"]
     done = subprocess.run(
-        command, input=image.getvalue(), capture_output=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"}
+        command,
+        input=image.getvalue(),
+        capture_output=True,
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},
     )
     return [line.split() for line in done.stdout.decode().splitlines() if line.strip()]
 

@@ -11,9 +11,9 @@ from headline import fresh, word_list, write_lines
 from measure import Job, measure, peer, python, row
 
 import vocabtool as vt
-from vocabtool.files.columnar import frame_as_table
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.frames import frame_as_table
 from vocabtool.files.output import write_sheet
-from vocabtool.files.sheets import Sheet
 
 SCALES = {"small": 1, "usual": 100, "tenfold": 1000}  # hundreds of words, and tens of texts
 rng = random.Random(5)
@@ -30,7 +30,10 @@ def both(work, command, call, before=lambda: None, rival=None):
     row(
         work,
         ours,
-        "; ".join(f"{name} {result}" for name, result in zip(["Python twin", "Polars"], others, strict=False)),
+        "; ".join(
+            f"{name} {result}"
+            for name, result in zip(["Python twin", "Polars"], others, strict=False)
+        ),
     )
 
 
@@ -42,13 +45,17 @@ def texts(words, count, length):
     pool = rng.sample(words, min(len(words), 200_000))
     weights = list(accumulate(1 / rank for rank in range(2, len(pool) + 2)))
     return [
-        " ".join(rng.choices(pool, cum_weights=weights, k=rng.randint(length // 2, length * 3 // 2)))
+        " ".join(
+            rng.choices(pool, cum_weights=weights, k=rng.randint(length // 2, length * 3 // 2))
+        )
         for _ in range(count)
     ]
 
 
 def vocabulary_commands(name, words, extra_columns=0, endings=("csv",), stored="csv"):
-    notes = {f"note {n}": [f'"{word}", {n}; quoted' for word in words] for n in range(extra_columns)}
+    notes = {
+        f"note {n}": [f'"{word}", {n}; quoted' for word in words] for n in range(extra_columns)
+    }
     table, base, file = pd.DataFrame({"word": words, **notes}), f"base.{stored}", f"v.{stored}"
     fresh(base)()
     vt.Vocabulary(base).extend(table[: len(words) * 9 // 10])
@@ -56,9 +63,19 @@ def vocabulary_commands(name, words, extra_columns=0, endings=("csv",), stored="
     for ending in endings:
         new = write_lines("new.txt", words) if ending == "txt" else save(table, f"new.{ending}")
         both(f"{name}: extend from {ending}", f"extend {file} {new}", f"{v}.extend({new!r})", reset)
-        both(f"{name}: export to {ending}", f"export {file} out.{ending}", f"{v}.export('out.{ending}')", reset)
+        both(
+            f"{name}: export to {ending}",
+            f"export {file} out.{ending}",
+            f"{v}.export('out.{ending}')",
+            reset,
+        )
         if ending in ("ods", "xlsx"):
-            both(f"{name}: merge {ending}", f"merge {file} out.{ending}", f"{v}.merge('out.{ending}')", reset)
+            both(
+                f"{name}: merge {ending}",
+                f"merge {file} out.{ending}",
+                f"{v}.merge('out.{ending}')",
+                reset,
+            )
 
     def extended():
         reset()
@@ -87,7 +104,11 @@ def shortening(name, corpus, output):
 def corpus_commands(name, corpus, words):
     shortening(name, write_lines("c.txt", corpus), "out.txt")
     for ending in ("csv", "csv.gz", "parquet", "jsonl", "ods", "xlsx"):
-        shortening(name, save(pd.DataFrame({"id": range(len(corpus)), "text": corpus}), f"c.{ending}"), f"out.{ending}")
+        shortening(
+            name,
+            save(pd.DataFrame({"id": range(len(corpus)), "text": corpus}), f"c.{ending}"),
+            f"out.{ending}",
+        )
     write_lines("w.txt", words)
     for command, call in {
         "shorten c.txt --keep 30% -o out.txt": "shorten('c.txt', 'out.txt', keep=0.3)",
@@ -111,16 +132,23 @@ def commands():
         words = rng.sample(everything, 100 * scale)
         vocabulary_commands(name, words, 1, ("csv", "tsv", "parquet", "txt", "ods", "xlsx"))
         corpus_commands(name, texts(everything, 10 * scale, 200), words)
-        numbers = save(pd.DataFrame(np.random.default_rng(1).normal(size=(100 * scale, 10))).add_prefix("x"), "n.csv")
+        numbers = save(
+            pd.DataFrame(np.random.default_rng(1).normal(size=(100 * scale, 10))).add_prefix("x"),
+            "n.csv",
+        )
         both(f"{name}: cluster numbers", f"cluster {numbers}", f"vt.cluster({numbers!r})")
 
 
 def shapes():
     words = ukrainian()
-    shortening("a million tweets", write_lines("tweets.txt", texts(words, 1_000_000, 12)), "out.txt")
+    shortening(
+        "a million tweets", write_lines("tweets.txt", texts(words, 1_000_000, 12)), "out.txt"
+    )
     shortening("three huge texts", write_lines("huge.txt", texts(words, 3, 3_000_000)), "out.txt")
     hindi = [
-        "".join(rng.choice("कखगतदनपबमरलसह") + rng.choice(["ा", "ि", "ु", "े", "्", ""]) for _ in range(3))
+        "".join(
+            rng.choice("कखगतदनपबमरलसह") + rng.choice(["ा", "ि", "ु", "े", "्", ""]) for _ in range(3)
+        )
         for _ in range(90_000)
     ]
     shortening("Devanagari", write_lines("hindi.txt", texts(hindi, 10_000, 200)), "out.txt")
@@ -128,8 +156,12 @@ def shapes():
     for number, text in enumerate(texts(words, 50_000, 60)):
         write_lines(f"files/{number}.txt", [text])
     shortening("50,000 files", "files", "out")
-    vocabulary_commands("100,000 rows of 20 quoted columns", rng.sample(words, 100_000), 20, ("csv", "xlsx"))
-    vocabulary_commands("a million words in Parquet", rng.sample(words, 1_000_000), 1, ("parquet",), "parquet")
+    vocabulary_commands(
+        "100,000 rows of 20 quoted columns", rng.sample(words, 100_000), 20, ("csv", "xlsx")
+    )
+    vocabulary_commands(
+        "a million words in Parquet", rng.sample(words, 1_000_000), 1, ("parquet",), "parquet"
+    )
 
 
 GROUPS = [commands, shapes]

@@ -9,9 +9,15 @@ import vocabtool as vt
 from vocabtool.cli.app import run
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
-settings.register_profile("long", settings.get_profile("seeded"), derandomize=False, max_examples=1500)
+settings.register_profile(
+    "long", settings.get_profile("seeded"), derandomize=False, max_examples=1500
+)
 settings.load_profile("seeded")
 
 
@@ -41,7 +47,11 @@ def cli(capfd):
     """Runs a command in this process. A str is split at spaces."""
 
     def call(*parts, status=0):
-        arguments = [word for part in parts for word in (part.split(" ") if isinstance(part, str) else [str(part)])]
+        arguments = [
+            word
+            for part in parts
+            for word in (part.split(" ") if isinstance(part, str) else [str(part)])
+        ]
         capfd.readouterr()
         result = Result(run(arguments), *capfd.readouterr())
         assert result.status == status, result.err

@@ -77,7 +77,9 @@ def edit_sheet(name, change):
 
 
 def program(*names):
-    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(f"{names[0]} is not installed")
+    return next(filter(None, map(shutil.which, names)), None) or pytest.skip(
+        f"{names[0]} is not installed"
+    )
 
 
 def libreoffice(path, ending):

@@ -13,7 +13,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE = re.compile(r"```(console|python)\n(.*?)```", re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if EXAMPLE.search(read(page))], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if EXAMPLE.search(read(page))], ids=lambda page: page.name
+)
 def test_examples(cli, page):
     shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
     names = {}
@@ -27,14 +29,22 @@ def test_examples(cli, page):
 
 def test_the_reference_is_complete():
     reference = read(ROOT / "docs" / "reference.md")
-    options = [parameter.opts[0] for command in app.commands.values() for parameter in command.params]
-    names = [*app.commands, *(name for name in options if name.startswith("-")), *set(dir(vt)) - {"__version__"}]
+    options = [
+        parameter.opts[0] for command in app.commands.values() for parameter in command.params
+    ]
+    names = [
+        *app.commands,
+        *(name for name in options if name.startswith("-")),
+        *set(dir(vt)) - {"__version__"},
+    ]
     assert [name for name in names if not re.search(rf"[` ]{name}\b", reference)] == []
 
 
 def test_the_table_of_formulas_is_the_codes():
     for row in vt.formulas().formulas:
-        assert "| `{formula}` | {tokenizer} | {tf} | {idf} | {norm} |".format(**row) in read(ROOT / "docs/formulas.md")
+        assert "| `{formula}` | {tokenizer} | {tf} | {idf} | {norm} |".format(**row) in read(
+            ROOT / "docs/formulas.md"
+        )
 
 
 def test_links_lead_somewhere():

@@ -3,9 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vocabtool import words
-from vocabtool.base import arrays
+from vocabtool.native import arrays
 
-PAIRS = [(words.clean, words.cleaned), (words.key, words.keys), (words.tidy, words.tidied), (str.lower, words.lowered)]
+PAIRS = [
+    (words.clean, words.cleaned),
+    (words.key, words.keys),
+    (words.tidy, words.tidied),
+    (str.lower, words.lowered),
+]
 
 
 @pytest.mark.parametrize(

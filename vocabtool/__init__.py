@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from vocabtool.analysis.cluster import cluster as cluster
     from vocabtool.analysis.thresholds import thresholds as thresholds
-    from vocabtool.base.errors import VocabtoolError as VocabtoolError
     from vocabtool.corpus.commands import fit as fit
     from vocabtool.corpus.commands import score as score
     from vocabtool.corpus.commands import shorten as shorten
     from vocabtool.corpus.model import Tfidf as Tfidf
     from vocabtool.corpus.scan import scan as scan
     from vocabtool.corpus.vectorizer import TfidfVectorizer as TfidfVectorizer
+    from vocabtool.errors import VocabtoolError as VocabtoolError
     from vocabtool.tfidf.formulas import formulas as formulas
     from vocabtool.vocabulary.api import Vocabulary as Vocabulary
     from vocabtool.vocabulary.api import extend_frame as extend_frame
@@ -38,7 +38,7 @@ _HOMES = {
     "cluster": "analysis.cluster",
     "formulas": "tfidf.formulas",
     **dict.fromkeys(["clean", "key"], "words"),
-    "VocabtoolError": "base.errors",
+    "VocabtoolError": "errors",
 }
 
 

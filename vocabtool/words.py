@@ -9,9 +9,19 @@ from functools import partial
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base.arrays import I64, Bools, Strings, buffers, holding, matches, patch, pick, strings
-from vocabtool.base.errors import VocabtoolError, quoted
-from vocabtool.base.threads import in_parts
+from vocabtool.errors import VocabtoolError, quoted
+from vocabtool.native.arrays import (
+    I64,
+    Bools,
+    Strings,
+    buffers,
+    holding,
+    matches,
+    patch,
+    pick,
+    strings,
+)
+from vocabtool.native.threads import in_parts
 
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"  # soft hyphen, zero-width space, word joiner, BOM
 _invisible = re.compile(f"[{INVISIBLE}]")
@@ -60,7 +70,9 @@ def lowered(words: Strings) -> Strings:
     return in_parts(partial(_vectorised, str.lower, pc.utf8_lower), words)
 
 
-def _vectorised(definition: Callable[[str], str], for_plain: Callable[[Strings], Strings], words: Strings) -> Strings:
+def _vectorised(
+    definition: Callable[[str], str], for_plain: Callable[[Strings], Strings], words: Strings
+) -> Strings:
     return patch(for_plain(words), _are_not_plain(words), definition, words)
 
 
@@ -113,6 +125,6 @@ class Terms:
         return cls(words, keys(words))
 
 
-def identities(words: Strings, case_sensitive: bool) -> Strings:
+def match_keys(words: Strings, case_sensitive: bool) -> Strings:
     """What a vocabulary compares its words by."""
     return cleaned(words) if case_sensitive else keys(words)

@@ -26,10 +26,16 @@ def polars(vocabulary, new):
 
     shutil.copy(vocabulary, vocabulary + ".bak")
     base = pl.read_csv(vocabulary, infer_schema=False)
-    rows = pl.read_csv(new, infer_schema=False).with_columns(lower=pl.col("word").str.to_lowercase())
+    rows = pl.read_csv(new, infer_schema=False).with_columns(
+        lower=pl.col("word").str.to_lowercase()
+    )
     grams = ["|".join(w[i : i + 3] for i in range(len(w) - 2)) for w in rows["lower"]]
-    rows = rows.with_columns(length=pl.col("word").str.len_chars().cast(pl.String), trigrams=pl.Series(grams))
-    pl.concat([base, rows], how="diagonal").unique("lower", keep="first").sort("lower").write_csv(vocabulary)
+    rows = rows.with_columns(
+        length=pl.col("word").str.len_chars().cast(pl.String), trigrams=pl.Series(grams)
+    )
+    pl.concat([base, rows], how="diagonal").unique("lower", keep="first").sort("lower").write_csv(
+        vocabulary
+    )
 
 
 if __name__ == "__main__":

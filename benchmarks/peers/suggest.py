@@ -24,7 +24,9 @@ def rapidfuzz(words, queries):
     from rapidfuzz.process import cdist
 
     for at in range(0, len(queries), 500):
-        distances = cdist(queries[at : at + 500], words, scorer=Levenshtein.distance, dtype=np.uint8, workers=-1)
+        distances = cdist(
+            queries[at : at + 500], words, scorer=Levenshtein.distance, dtype=np.uint8, workers=-1
+        )
         yield from (words[best] for best in distances.argmin(axis=1))
 
 

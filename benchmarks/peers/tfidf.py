@@ -93,7 +93,9 @@ def polars(path, out, threshold):
         return scores
     keep = scores.lazy().filter(pl.col("score") > threshold)
     kept = tokens.lazy().join(keep, on=["doc", "word"], how="semi", maintain_order="left")
-    short = kept.group_by("doc", maintain_order=True).agg(pl.col("word").cast(pl.String).str.join(" "))
+    short = kept.group_by("doc", maintain_order=True).agg(
+        pl.col("word").cast(pl.String).str.join(" ")
+    )
     result = texts.lazy().select("doc").join(short, on="doc", how="left", maintain_order="left")
     result.select("word").collect().write_csv(out, include_header=False, quote_style="never")
 

@@ -11,14 +11,23 @@ from support import rows, shared, write
 import vocabtool as vt
 
 POINTS, LABELS = make_blobs(90, 3, centers=3, cluster_std=0.5, random_state=1)
-FRAME = pd.DataFrame(POINTS.round(2), columns=list("xyz")).assign(room=[f"<b>{label}" for label in LABELS])
+FRAME = pd.DataFrame(POINTS.round(2), columns=list("xyz")).assign(
+    room=[f"<b>{label}" for label in LABELS]
+)
 
 
 def test_the_wifi_reference(cli):
     report = cli("cluster", shared("wifi_localization.txt"), "--label 8 --json").json
-    expected = [(366_252, 0.355, 0.7365), (246_772, 0.410, 0.9545), (204_311, 0.418, 0.9695), (189_043, 0.354, 0.969)]
+    expected = [
+        (366_252, 0.355, 0.7365),
+        (246_772, 0.410, 0.9545),
+        (204_311, 0.418, 0.9695),
+        (189_043, 0.354, 0.969),
+    ]
     for row, values in zip(report["results"][1:], expected, strict=False):
-        assert (row["inertia"], row["silhouette"], row["majority_share"]) == pytest.approx(values, rel=2e-3)
+        assert (row["inertia"], row["silhouette"], row["majority_share"]) == pytest.approx(
+            values, rel=2e-3
+        )
     assert (report["samples"], report["recommended_k"]) == (2000, 4)
     assert report["explained_variance"] == pytest.approx([0.656, 0.199], abs=1e-3)
     assert report["accuracy"]["random_forest"] == pytest.approx(0.985, abs=0.005)
@@ -37,7 +46,9 @@ def test_the_wifi_reference(cli):
 )
 def test_tables_in_other_forms(cli, content):
     report = cli("cluster --label 4 --k 3 --json -o out.csv", write("in.txt", content)).json
-    assert report["results"][0]["inertia"] == pytest.approx(vt.cluster(POINTS.round(2), k=3).results[0]["inertia"])
+    assert report["results"][0]["inertia"] == pytest.approx(
+        vt.cluster(POINTS.round(2), k=3).results[0]["inertia"]
+    )
     assert len({(row["cluster"], row["label"]) for row in rows("out.csv")}) == 3
     assert len(rows("out.csv")) == 90
 
@@ -58,7 +69,10 @@ def test_many_samples():
 def test_the_page_for_numbers(open_page):
     assert vt.cluster(FRAME, label="ROOM", k="2-4", html="page.html").accuracy["kmeans"] == 1
     page = open_page("page.html")
-    assert [page.locator(f"#{part} svg").count() for part in ("choice", "planes", "profiles", "distributions")] == [
+    assert [
+        page.locator(f"#{part} svg").count()
+        for part in ("choice", "planes", "profiles", "distributions")
+    ] == [
         3,
         4,
         3,
@@ -69,12 +83,17 @@ def test_the_page_for_numbers(open_page):
 
 
 def test_texts_by_folder(cli, open_page):
-    rng, topics = random.Random(1), {"pumps": ["pump", "seal", "water"], "motors": ["motor", "coil", "volt"]}
+    rng, topics = (
+        random.Random(1),
+        {"pumps": ["pump", "seal", "water"], "motors": ["motor", "coil", "volt"]},
+    )
     for topic, words in topics.items():
         for number in range(15):
             write(f"in/{topic}/{number}.txt", " ".join(rng.choices([*words, "the"], k=30)))
     report = cli("cluster in --label folder --k 2-3 --max-df 90% --json --html page.html").json
-    assert sorted(sorted(row["top_terms"]) for row in report["clusters"]) == sorted(map(sorted, topics.values()))
+    assert sorted(sorted(row["top_terms"]) for row in report["clusters"]) == sorted(
+        map(sorted, topics.values())
+    )
     assert "motor" in open_page("page.html").inner_text("#contents")
 
 
@@ -95,7 +114,9 @@ def test_bad_input(refused, content, options, cause):
 
 def test_without_scikit_learn():
     code = "import sys; sys.modules['sklearn'] = None; from vocabtool.cli import main; main()"
-    done = subprocess.run([sys.executable, "-c", code, "cluster", "in.csv"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, "-c", code, "cluster", "in.csv"], capture_output=True, text=True
+    )
     assert done.returncode == 2
     assert 'pip install ".[cluster]"' in done.stderr
 

@@ -19,7 +19,10 @@ OPTIONS = [
 ]
 
 
-@given(st.lists(st.lists(st.sampled_from("abcdefg"), max_size=9).map(" ".join), max_size=8), st.sampled_from(OPTIONS))
+@given(
+    st.lists(st.lists(st.sampled_from("abcdefg"), max_size=9).map(" ".join), max_size=8),
+    st.sampled_from(OPTIONS),
+)
 def test_each_row_is_what_shorten_does(texts, options):
     model = vt.Tfidf(**options).fit(texts)
     for row in vt.thresholds(texts, **options).thresholds:
@@ -34,7 +37,12 @@ def test_each_row_is_what_shorten_does(texts, options):
 
 def test_the_page_shows_what_its_command_does(cli, open_page):
     write("my texts.txt", "\n".join(read(SAMPLES / "texts.txt").splitlines()[:20]))
-    cli("thresholds", Path("my texts.txt"), "--html page.html --min-length 2 --vocab", SAMPLES / "words.csv")
+    cli(
+        "thresholds",
+        Path("my texts.txt"),
+        "--html page.html --min-length 2 --vocab",
+        SAMPLES / "words.csv",
+    )
     page, shown = open_page("page.html"), set()
     for key in ["Home", "ArrowRight", "ArrowRight", "PageUp", "End", "ArrowLeft", "ArrowLeft"]:
         page.press("#slider", key)
@@ -44,7 +52,9 @@ def test_the_page_shows_what_its_command_does(cli, open_page):
             "ps => ps.map(p => [...p.querySelectorAll(':not(.dropped)')].map(s => s.textContent).join(' '))",
         )
         assert kept == read("my texts-short.txt").splitlines()
-        assert page.inner_text("#token-count") == f"({report['tokens_out']} of {report['tokens_in']})"
+        assert (
+            page.inner_text("#token-count") == f"({report['tokens_out']} of {report['tokens_in']})"
+        )
         assert page.inner_text("#empty") == str(report["empty_texts"])
         terms = set(" ".join(kept).lower().split())
         assert page.inner_text("#terms") == str(len(terms))
@@ -59,12 +69,20 @@ def test_text_stays_text_in_dark_mode_and_from_right_to_left(open_page):
     vt.thresholds([markup, "שלום עולם"], vocabulary=[markup, "שלום"], html="page.html")
     page = open_page("page.html", color_scheme="dark")
     assert page.locator(".sample p").all_inner_texts() == [markup, "שלום עולם"]
-    assert page.eval_on_selector_all(".sample p", "ps => ps.map(p => getComputedStyle(p).direction)") == ["ltr", "rtl"]
+    assert page.eval_on_selector_all(
+        ".sample p", "ps => ps.map(p => getComputedStyle(p).direction)"
+    ) == ["ltr", "rtl"]
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(17, 21, 26)"
 
 
 @pytest.mark.parametrize(
-    "texts", [[], [""], ["one"], [" ".join(f"{'語' * 500}{n % (m + 1)}" for n in range(200)) for m in range(40)]]
+    "texts",
+    [
+        [],
+        [""],
+        ["one"],
+        [" ".join(f"{'語' * 500}{n % (m + 1)}" for n in range(200)) for m in range(40)],
+    ],
 )
 def test_any_corpus_gives_a_small_working_page(open_page, texts):
     vt.thresholds(texts, html="page.html")

@@ -15,7 +15,9 @@ posix = pytest.mark.skipif(os.name != "posix", reason="needs signals or a termin
 
 
 def imported(*arguments):
-    done = subprocess.run([sys.executable, "-X", "importtime", *arguments], capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", *arguments], capture_output=True, text=True, check=True
+    )
     return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
 
 
@@ -28,7 +30,16 @@ def test_start_up_imports_little():
         modules = imported(*arguments)
         assert "vocabtool" in modules
         assert not modules & {"pandas", "numba", "numpy"}
-    shorten = ["-m", "vocabtool", "shorten", SAMPLES / "texts.txt", "--keep", "30%", "--vocab", SAMPLES / "words.csv"]
+    shorten = [
+        "-m",
+        "vocabtool",
+        "shorten",
+        SAMPLES / "texts.txt",
+        "--keep",
+        "30%",
+        "--vocab",
+        SAMPLES / "words.csv",
+    ]
     imported(*shorten)  # fills the cache
     assert not imported(*shorten) & {"pandas", "numba"}
 
@@ -44,7 +55,9 @@ def test_the_demo_adds_words_that_then_survive(cli, refused):
 def test_usage_errors(refused):
     assert "--thresold" in refused("shorten a.txt --thresold 4")
     assert "COL=VALUE" in refused("extend words.csv a.txt --set source")
-    assert refused("extend words.csv a.txt") == "a.txt: cannot read it: no such file or directory.\n"
+    assert (
+        refused("extend words.csv a.txt") == "a.txt: cannot read it: no such file or directory.\n"
+    )
 
 
 def test_text_cannot_steer_the_terminal_or_a_notebook(cli, vocabulary):
@@ -61,9 +74,9 @@ def test_completion(cli):
         "COMP_WORDS": "vocabtool shorten --thr",
         "COMP_CWORD": "2",
     }
-    assert subprocess.run(VOCABTOOL, env=environment, capture_output=True, text=True).stdout.split() == [
-        "plain,--threshold"
-    ]
+    assert subprocess.run(
+        VOCABTOOL, env=environment, capture_output=True, text=True
+    ).stdout.split() == ["plain,--threshold"]
     assert "_VOCABTOOL_COMPLETE=zsh_complete" in cli("--show-completion zsh").out
 
 
@@ -72,8 +85,13 @@ def test_a_terminal_gets_progress_bars_and_hears_of_the_compilation():
     import pty
 
     ours, theirs = pty.openpty()
-    command, shown = [*VOCABTOOL, "shorten", SAMPLES / "texts.txt", "--top", "1", "-o", "out.txt"], b""
-    with subprocess.Popen(command, stderr=theirs, env=os.environ | {"VOCABTOOL_CACHE": "cache", "TERM": "xterm"}):
+    command, shown = (
+        [*VOCABTOOL, "shorten", SAMPLES / "texts.txt", "--top", "1", "-o", "out.txt"],
+        b"",
+    )
+    with subprocess.Popen(
+        command, stderr=theirs, env=os.environ | {"VOCABTOOL_CACHE": "cache", "TERM": "xterm"}
+    ):
         os.close(theirs)
         with suppress(OSError):
             while chunk := os.read(ours, 4096):

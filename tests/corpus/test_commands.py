@@ -36,10 +36,14 @@ def test_a_line_for_each_line(cli, content):
 
 
 def test_pipes():
-    done = subprocess.run([*VOCABTOOL, *SHORTEN.split(), "-"], input=LINES.encode(), capture_output=True)
+    done = subprocess.run(
+        [*VOCABTOOL, *SHORTEN.split(), "-"], input=LINES.encode(), capture_output=True
+    )
     assert done.stdout.decode().splitlines() == SHORT
     write("long.txt", "a b\n" * 500_000)
-    with subprocess.Popen([*VOCABTOOL, "score", "long.txt"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [*VOCABTOOL, "score", "long.txt"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
@@ -94,7 +98,9 @@ def test_a_table_keeps_its_other_columns(cli, ending):
 
 def test_a_table_as_people_save_it(cli):
     write(
-        "in.csv", "Meldungen\r\n\r\nNr;TEXT\r\n" + "".join(f"{n};{text}\r\n" for n, text in enumerate(TEXTS)), "cp1252"
+        "in.csv",
+        "Meldungen\r\n\r\nNr;TEXT\r\n" + "".join(f"{n};{text}\r\n" for n, text in enumerate(TEXTS)),
+        "cp1252",
     )
     assert cli(SHORTEN, "in.csv").out == "Nr;TEXT\n0;Öl öl Wärme\n1;\n2;Größe\n"
 
@@ -109,17 +115,28 @@ def test_no_texts_and_huge_tokens(cli):
     assert cli("shorten --keep 30%", write("in.txt", "")).out == ""
     assert cli("score in.txt").out == "text,term,count,score\n"
     token = "ä" * 600_000
-    assert cli("shorten --top 1", write("in.txt", f"{token} b {token}\n")).out == f"{token} {token}\n"
+    assert (
+        cli("shorten --top 1", write("in.txt", f"{token} b {token}\n")).out == f"{token} {token}\n"
+    )
 
 
 def test_score_tables(cli):
     write("in.txt", "=a b b\nb\n")
-    assert cli("score in.txt --tf count --idf gensim").out == "text,term,count,score\n1,a,1,1\n1,b,2,0\n2,b,1,0\n"
-    assert cli("score in.txt --per term").out.startswith("term,number,count,df,idf,mean_all,mean_containing\nb,1,3,2,")
+    assert (
+        cli("score in.txt --tf count --idf gensim").out
+        == "text,term,count,score\n1,a,1,1\n1,b,2,0\n2,b,1,0\n"
+    )
+    assert cli("score in.txt --per term").out.startswith(
+        "term,number,count,df,idf,mean_all,mean_containing\nb,1,3,2,"
+    )
     cli("score in.txt --per token -o out.parquet")
     assert pd.read_parquet("out.parquet")["number"].tolist() == [2, 1, 1, 1]
     cli("score in.txt -o out.xlsx")
-    assert next(openpyxl.load_workbook("out.xlsx").active.iter_rows(2, values_only=True))[:3] == (1, "a", 1)
+    assert next(openpyxl.load_workbook("out.xlsx").active.iter_rows(2, values_only=True))[:3] == (
+        1,
+        "a",
+        1,
+    )
 
 
 def test_the_summary(cli):
@@ -130,7 +147,9 @@ def test_the_summary(cli):
     printed = cli(*command, "--keep 30%").err.partition("--threshold ")[2].partition(";")[0]
     assert cli(*command, "--threshold", printed).out == read("a.txt")
     assert "The scores run from" in cli("shorten --threshold 99", SAMPLES / "texts.txt").err
-    assert "1 entry of the vocabulary cannot match" in cli(*command, "--formula sklearn --top 1").err
+    assert (
+        "1 entry of the vocabulary cannot match" in cli(*command, "--formula sklearn --top 1").err
+    )
 
 
 @pytest.mark.parametrize(
@@ -182,12 +201,23 @@ def test_the_header_is_told_from_the_first_text(cli, content, options, expected)
 
 
 def test_headers_in_sheets(cli, refused):
-    assert cli("shorten --top 1", workbook("in.xlsx", a=[["review"], ["a a b"], ["c c d"]])).out == "review\na a\nc c\n"
-    assert cli("shorten --top 1", workbook("in.xlsx", a=[["a a b"], ["c c d"]])).out == "text\na a\nc c\n"
     assert (
-        cli("shorten --top 1 --column 3", workbook("in.xlsx", a=[[None, "n", "r"], [0, 3, "a"]])).out == ",n,r\n0,3,a\n"
+        cli("shorten --top 1", workbook("in.xlsx", a=[["review"], ["a a b"], ["c c d"]])).out
+        == "review\na a\nc c\n"
     )
-    assert "header above" in refused("shorten --top 1 --column 2", workbook("in.xlsx", a=[[1, "a b"], [2, "c d"]]))
+    assert (
+        cli("shorten --top 1", workbook("in.xlsx", a=[["a a b"], ["c c d"]])).out
+        == "text\na a\nc c\n"
+    )
+    assert (
+        cli(
+            "shorten --top 1 --column 3", workbook("in.xlsx", a=[[None, "n", "r"], [0, 3, "a"]])
+        ).out
+        == ",n,r\n0,3,a\n"
+    )
+    assert "header above" in refused(
+        "shorten --top 1 --column 2", workbook("in.xlsx", a=[[1, "a b"], [2, "c d"]])
+    )
     assert "no text column" in refused("score", write("in.csv", ",type,message\n0,text,a\n"))
 
 
@@ -196,4 +226,8 @@ def test_a_folder_of_parquet_parts(cli):
     pd.DataFrame({"text": TEXTS}).to_parquet("in/part-0.parquet")
     cli(SHORTEN, "in -o out")
     cli(SHORTEN, "in/part-0.parquet -o other/")
-    assert list(pd.read_parquet("out")["text"]) == list(pd.read_parquet("other/part-0.parquet")["text"]) == SHORT
+    assert (
+        list(pd.read_parquet("out")["text"])
+        == list(pd.read_parquet("other/part-0.parquet")["text"])
+        == SHORT
+    )

@@ -12,13 +12,18 @@ from support import read, write
 import vocabtool as vt
 
 rng = random.Random(2)
-TEXTS = [" ".join(f"w{int(rng.paretovariate(0.6))}" for _ in range(rng.randrange(80))) for _ in range(120)]
+TEXTS = [
+    " ".join(f"w{int(rng.paretovariate(0.6))}" for _ in range(rng.randrange(80)))
+    for _ in range(120)
+]
 
 
 @pytest.fixture(scope="module")
 def client():
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         yield client
@@ -36,11 +41,18 @@ def folder(name):
 
 
 @pytest.mark.parametrize(
-    "options", ["--keep 30% --split line --vocab words.txt --unknown score", "--top 3 --average all --norm l2"]
+    "options",
+    [
+        "--keep 30% --split line --vocab words.txt --unknown score",
+        "--top 3 --average all --norm l2",
+    ],
 )
 def test_shorten_equals_one_process(cli, client, options):
     alone = cli("shorten in -o alone --json", options).json
-    assert cli("shorten in -o spread --json", options, "--scheduler", client.scheduler.address).json == alone
+    assert (
+        cli("shorten in -o spread --json", options, "--scheduler", client.scheduler.address).json
+        == alone
+    )
     assert folder("spread") == folder("alone")
 
 
@@ -63,7 +75,10 @@ class Killer(SchedulerPlugin):
         if finish == "processing" and "shorten" in str(key):
             self.seen += 1
             if self.seen == 3:
-                os.kill(self.processes[self.scheduler.tasks[key].processing_on.address], getattr(signal, "SIGKILL", 15))
+                os.kill(
+                    self.processes[self.scheduler.tasks[key].processing_on.address],
+                    getattr(signal, "SIGKILL", 15),
+                )
 
 
 def test_a_worker_is_killed_midway(client):
@@ -86,7 +101,10 @@ def test_a_dask_series(client, on_cluster):
     with dask.config.set(scheduler=client if on_cluster else "threads"):
         model, alone = vt.Tfidf().fit(spread), vt.Tfidf().fit(series)
         assert model.terms.equals(alone.terms)
-        assert model.shorten(spread, keep="30%").compute().to_dict() == alone.shorten(keep="30%").to_dict()
+        assert (
+            model.shorten(spread, keep="30%").compute().to_dict()
+            == alone.shorten(keep="30%").to_dict()
+        )
 
 
 def test_a_bad_file_gives_its_message(refused, client):

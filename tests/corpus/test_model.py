@@ -23,7 +23,8 @@ SHORT = ["Oak oak elm", "", "yew"]
 
 
 @pytest.mark.parametrize(
-    "form", [list, tuple, iter, np.array, pa.array, lambda texts: pd.Series(texts, dtype="category")]
+    "form",
+    [list, tuple, iter, np.array, pa.array, lambda texts: pd.Series(texts, dtype="category")],
 )
 def test_any_iterable(form):
     assert list(vt.Tfidf().fit(form(TEXTS)).shorten(form(TEXTS), threshold=0.8)) == SHORT
@@ -33,17 +34,26 @@ def test_any_iterable(form):
 def test_a_series_keeps_its_index(dtype):
     series = pd.Series(TEXTS, index=["x", "y", "x"], name="txt", dtype=dtype)
     model = vt.Tfidf().fit(series)
-    pd.testing.assert_series_equal(model.shorten(series, threshold=0.8), pd.Series(SHORT, series.index, name="txt"))
+    pd.testing.assert_series_equal(
+        model.shorten(series, threshold=0.8), pd.Series(SHORT, series.index, name="txt")
+    )
     assert list(model.score(series)["text"]) == ["x"] * 4
 
 
 def test_tokenised_texts_stay_lists():
     texts = [None, ["New York", "new york", "a.b"], [], ["a.b", ""]]
-    assert vt.Tfidf().fit(texts).shorten(texts, threshold=1) == [[], ["New York", "new york"], [], []]
+    assert vt.Tfidf().fit(texts).shorten(texts, threshold=1) == [
+        [],
+        ["New York", "new york"],
+        [],
+        [],
+    ]
 
 
 def test_a_path_is_a_corpus():
-    assert vt.Tfidf().fit(write("a.txt", "Oak oak elm\n\noak yew")).shorten(threshold=0.8, lowercase=True) == [
+    assert vt.Tfidf().fit(write("a.txt", "Oak oak elm\n\noak yew")).shorten(
+        threshold=0.8, lowercase=True
+    ) == [
         "oak oak elm",
         "",
         "yew",
@@ -52,7 +62,11 @@ def test_a_path_is_a_corpus():
 
 def test_per_token():
     found = vt.Tfidf(["oak"]).fit(TEXTS).score(per="token")
-    assert found[["text", "position", "token"]].to_numpy().tolist()[:3] == [[0, 1, "Oak"], [0, 2, "oak"], [0, 3, "elm"]]
+    assert found[["text", "position", "token"]].to_numpy().tolist()[:3] == [
+        [0, 1, "Oak"],
+        [0, 2, "oak"],
+        [0, 3, "elm"],
+    ]
     assert found["number"].fillna(0).tolist() == [1, 1, 0, 1, 0]
 
 
@@ -97,9 +111,13 @@ def test_saved_statistics(cli, refused):
     assert cli("shorten b.txt --stats stats --threshold 0.6 --min-df 1").out == "elm O-Ring\n"
     assert "tokenizer words, not sklearn" in refused("score b.txt --stats stats --formula sklearn")
     assert "stemming off" in refused("score b.txt --stats stats --stem --language en")
-    assert "other phrases" in refused("score b.txt --stats stats --vocab", write("other.txt", "oak\n"))
+    assert "other phrases" in refused(
+        "score b.txt --stats stats --vocab", write("other.txt", "oak\n")
+    )
     assert "corpus itself" in refused("shorten b.txt --stats stats --top 1 --average all")
-    assert "not a statistics file" in refused("score b.txt --stats", write("cut", Path("stats").read_bytes()[:-30]))
+    assert "not a statistics file" in refused(
+        "score b.txt --stats", write("cut", Path("stats").read_bytes()[:-30])
+    )
     cli("fit b.txt --stats stats -o both")
     assert vt.Tfidf.load("both").terms["df"].tolist() == [3, 2, 2]
 
@@ -126,8 +144,12 @@ def test_an_own_function_must_be_given_again():
 def test_the_vectorizer_gives_scikit_learns_matrix(options):
     texts = read(SAMPLES / "texts.txt").splitlines()
     ours, theirs = vt.TfidfVectorizer(**options), TfidfVectorizer(**options)
-    assert ours.fit_transform(texts[:20]).toarray() == pytest.approx(theirs.fit_transform(texts[:20]).toarray())
-    assert ours.transform(texts[20:]).toarray() == pytest.approx(theirs.transform(texts[20:]).toarray())
+    assert ours.fit_transform(texts[:20]).toarray() == pytest.approx(
+        theirs.fit_transform(texts[:20]).toarray()
+    )
+    assert ours.transform(texts[20:]).toarray() == pytest.approx(
+        theirs.transform(texts[20:]).toarray()
+    )
     assert list(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
     assert (ours.vocabulary_, ours.idf_) == (theirs.vocabulary_, pytest.approx(theirs.idf_))
 
@@ -135,10 +157,17 @@ def test_the_vectorizer_gives_scikit_learns_matrix(options):
 def test_the_vectorizer_in_a_search_and_on_disk():
     texts, labels = ["pump leaks", "motor hums"] * 6, [0, 1] * 6
     pipeline = clone(
-        make_pipeline(vt.TfidfVectorizer(vocabulary=vt.Vocabulary(SAMPLES / "words.csv")), LogisticRegression())
+        make_pipeline(
+            vt.TfidfVectorizer(vocabulary=vt.Vocabulary(SAMPLES / "words.csv")),
+            LogisticRegression(),
+        )
     )
     search = GridSearchCV(
-        pipeline, {"tfidfvectorizer__formula": ["sklearn", "bm25"]}, cv=2, n_jobs=2, error_score="raise"
+        pipeline,
+        {"tfidfvectorizer__formula": ["sklearn", "bm25"]},
+        cv=2,
+        n_jobs=2,
+        error_score="raise",
     )
     joblib.dump(search.fit(texts, labels), "model")
     assert list(joblib.load("model", mmap_mode="r").predict(["the motor", "a pump"])) == [1, 0]

@@ -20,7 +20,11 @@ def corpus(vocabulary):
 
 def test_the_rows(vocabulary):
     report = vt.scan(iter(TEXTS), vocabulary)
-    sheet = report.to_pandas().rename(columns=lambda name: name.removeprefix("vocabtool ")).set_index("word")
+    sheet = (
+        report.to_pandas()
+        .rename(columns=lambda name: name.removeprefix("vocabtool "))
+        .set_index("word")
+    )
     assert sheet["hint"].to_dict() == {
         "Antriebswelle": "compound: Antrieb + s + Welle", "Wellen": "inflection of Welle",
         "rnotor": "likely misreading of Motor", "Getriebe": "", "Xqzt": "",
@@ -40,9 +44,19 @@ def test_the_whole_loop_through_libreoffice(cli, vocabulary):
     cli("scan in.txt --vocab words.csv -o review.ods")
     decisions = {"Antriebswelle": "add", "rnotor": "misreading", "Xqzt": " Reject"}
     sheet, before = libreoffice("review.ods", "xlsx"), read("words.csv")
-    edit_sheet(sheet, lambda table: [row.update({"vocabtool decision": decisions.get(row["word"])}) for row in table])
+    edit_sheet(
+        sheet,
+        lambda table: [
+            row.update({"vocabtool decision": decisions.get(row["word"])}) for row in table
+        ],
+    )
     sheet = libreoffice(sheet, "ods")
-    assert counts(vocabulary.extend(sheet)) == {"added": 1, "updated": 1, "rejected": 1, "undecided": 2}
+    assert counts(vocabulary.extend(sheet)) == {
+        "added": 1,
+        "updated": 1,
+        "rejected": 1,
+        "undecided": 2,
+    }
     assert list(rows()[0]) == ["lower", "word", "length", "trigrams", "variants", "misreadings"]
     assert entries()["Motor"]["misreadings"] == "rnotor"
     assert cli("shorten in.txt --vocab words.csv --threshold 0").out.endswith("Der Motor und das\n")

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import write
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError
-from vocabtool.files import decoding, lists
-from vocabtool.files.delimited import QuoteError, Records, render
+from vocabtool.errors import VocabtoolError
+from vocabtool.files import lists
+from vocabtool.files.formats import decoding
+from vocabtool.files.formats.delimited import QuoteError, Records, render
 from vocabtool.files.tables import read_tables
+from vocabtool.native import arrays
 
 CELLS = st.text('a,;"\n\r ä|\\', max_size=5)
 
@@ -27,18 +28,27 @@ def test_parser_agrees_with_the_csv_module(text):
     records = Records(text.encode(), ",")
     columns = [records.column(index).to_pylist() for index in range(records.widths.max())]
     assert [
-        list(row[:width]) for row, width in zip(zip(*columns, strict=True), records.widths, strict=True)
+        list(row[:width])
+        for row, width in zip(zip(*columns, strict=True), records.widths, strict=True)
     ] == expected
     assert "".join(records.lines().to_pylist()) == text
 
 
 @given(st.lists(st.tuples(CELLS, CELLS), min_size=1), st.sampled_from(",;\t"))
 def test_rendered_rows_read_back(table, separator):
-    text = arrays.as_str(render([arrays.strings(column) for column in zip(*table, strict=True)], separator))
-    assert [tuple(row) for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator)] == table
+    text = arrays.as_str(
+        render([arrays.strings(column) for column in zip(*table, strict=True)], separator)
+    )
+    assert [
+        tuple(row) for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+    ] == table
 
 
-@given(st.lists(st.tuples(CELLS.map("w{}".format), CELLS)), st.integers(1, 20), st.sampled_from(["utf-8", "utf-16"]))
+@given(
+    st.lists(st.tuples(CELLS.map("w{}".format), CELLS)),
+    st.integers(1, 20),
+    st.sampled_from(["utf-8", "utf-16"]),
+)
 def test_chunk_size_does_not_matter(monkeypatch, table, size, encoding):
     monkeypatch.setattr(decoding, "CHUNK_BYTES", 24 + size)
     text = io.StringIO()

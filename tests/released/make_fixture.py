@@ -64,7 +64,6 @@ def edit_xlsx(name, edits):
 def edit_ods(name, old, new):
     """Change a cell of the first sheet, and leave the rest of the XML as the release wrote it."""
 
-
     with zipfile.ZipFile(name) as archive:
         parts = {part: archive.read(part) for part in archive.infolist()}
     with zipfile.ZipFile(name, "w") as archive:

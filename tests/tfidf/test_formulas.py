@@ -37,15 +37,26 @@ WORDS = [
 ]
 rng = random.Random(3)
 TEXTS = [" ".join(rng.choices(WORDS, k=rng.randrange(25))) for _ in range(40)]
-TRICKY = st.lists(st.text("aAΣσςİı.' \n\u0301\u00ad²ǅ_", max_size=12) | st.text(max_size=12), min_size=1, max_size=5)
+TRICKY = st.lists(
+    st.text("aAΣσςİı.' \n\u0301\u00ad²ǅ_", max_size=12) | st.text(max_size=12),
+    min_size=1,
+    max_size=5,
+)
 
 
 def scores(texts, **options):
-    return {(row.text, row.term): row.score for row in vt.Tfidf(**options).fit(texts).score().itertuples() if row.score}
+    return {
+        (row.text, row.term): row.score
+        for row in vt.Tfidf(**options).fit(texts).score().itertuples()
+        if row.score
+    }
 
 
 def by_cell(matrix, terms):
-    return {(text, terms[term]): matrix[text, term] for text, term in zip(*matrix.nonzero(), strict=True)}
+    return {
+        (text, terms[term]): matrix[text, term]
+        for text, term in zip(*matrix.nonzero(), strict=True)
+    }
 
 
 @pytest.mark.parametrize(
@@ -69,12 +80,17 @@ def by_cell(matrix, terms):
             [math.log(4) * math.log(7 / 3), math.log(2) * math.log(3), math.log(2) * math.log(5)],
         ),
         ({"tf": np.sqrt, "idf": lambda df, n: n / df}, [math.sqrt(3) * 4 / 3, 2, 4]),
-        ({"tf": lambda c, length: c / length, "idf": lambda df, n: 1, "norm": "l1"}, [0.6, 0.2, 0.2]),
+        (
+            {"tf": lambda c, length: c / length, "idf": lambda df, n: 1, "norm": "l1"},
+            [0.6, 0.2, 0.2],
+        ),
     ],
 )
 def test_reference_values(options, expected):
     found = scores(TREES, **options)
-    assert [found.get((0, term), 0) for term in ("oak", "elm", "fir")] == pytest.approx(expected, abs=1e-6)
+    assert [found.get((0, term), 0) for term in ("oak", "elm", "fir")] == pytest.approx(
+        expected, abs=1e-6
+    )
 
 
 def test_reference_selections_and_means():
@@ -109,7 +125,10 @@ def test_keras(texts):
     theirs.fit_on_texts(texts)
     expected = by_cell(theirs.texts_to_matrix(texts, "tfidf"), theirs.index_word)
     assert scores(texts, formula="keras") == pytest.approx(expected, abs=1e-6)
-    assert vt.Tfidf(formula="keras").fit(texts).terms.set_index("term")["number"].to_dict() == theirs.word_index
+    assert (
+        vt.Tfidf(formula="keras").fit(texts).terms.set_index("term")["number"].to_dict()
+        == theirs.word_index
+    )
 
 
 @pytest.fixture
@@ -134,7 +153,11 @@ def test_bm25s(tokenised):
 
     theirs = bm25s.BM25(method="lucene")
     theirs.index(tokenised, show_progress=False)
-    expected = {(text, term): theirs.get_scores([term])[text] for text, terms in enumerate(tokenised) for term in terms}
+    expected = {
+        (text, term): theirs.get_scores([term])[text]
+        for text, terms in enumerate(tokenised)
+        for term in terms
+    }
     assert scores(TEXTS, formula="bm25") == pytest.approx(expected, abs=1e-6)
 
 

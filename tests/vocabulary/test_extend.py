@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from support import column, counts, entries, read, rows, snapshot, write
 
 import vocabtool as vt
-from vocabtool.base import arrays
 from vocabtool.files.lists import split_cell
+from vocabtool.native import arrays
 from vocabtool.vocabulary.derive import trigrams
 
 WORDS = st.text('aAbß ,"|\\İ\u00ad', max_size=4)
@@ -30,7 +30,12 @@ def test_the_file_format(vocabulary):
         "lower,word,length,trigrams,variants\nachse,Achse,5,ach|chs|hse,\nwelle,Welle,5,wel|ell|lle,welle\nöl,Öl,2,,\n"
     )
     row = vocabulary.to_pandas().loc["welle"]
-    assert row.to_dict() == {"word": "Welle", "length": 5, "trigrams": ["wel", "ell", "lle"], "variants": ["welle"]}
+    assert row.to_dict() == {
+        "word": "Welle",
+        "length": 5,
+        "trigrams": ["wel", "ell", "lle"],
+        "variants": ["welle"],
+    }
     assert ("WELLE" in vocabulary, "Rad" in vocabulary, len(vocabulary)) == (True, False, 3)
 
 
@@ -51,7 +56,11 @@ def test_against_a_plain_model(tmp_path_factory, batches, ending, on_conflict):
     for batch in batches:
         held = 0
         for word, field in [(vt.clean(word), field) for word, field in batch]:
-            entry = model.setdefault(vt.key(word), {"word": word, "variants": [], "field": ""}) if word else None
+            entry = (
+                model.setdefault(vt.key(word), {"word": word, "variants": [], "field": ""})
+                if word
+                else None
+            )
             if not entry or (field and entry["field"] not in ("", field) and on_conflict == "hold"):
                 held += 1
                 continue
@@ -59,9 +68,15 @@ def test_against_a_plain_model(tmp_path_factory, batches, ending, on_conflict):
             entry["variants"] += [word] * (word not in [entry["word"], *entry["variants"]])
         report = vocabulary.extend(frame(batch), on_conflict=on_conflict)
         in_memory, frame_report = vt.extend_frame(in_memory, frame(batch), on_conflict=on_conflict)
-        assert (report.read, report.held, counts(report)) == (len(batch), held, counts(frame_report))
+        assert (report.read, report.held, counts(report)) == (
+            len(batch),
+            held,
+            counts(frame_report),
+        )
         for result in (vocabulary.to_pandas(), in_memory):
-            assert list(result[["word", "variants", "field"]].to_dict("index").items()) == sorted(model.items())
+            assert list(result[["word", "variants", "field"]].to_dict("index").items()) == sorted(
+                model.items()
+            )
         assert not vocabulary.extend(frame(batch), on_conflict=on_conflict).changed
         versions += [vocabulary.path.read_bytes()] * report.changed
     for version in reversed(versions):
@@ -75,7 +90,8 @@ def test_blanks_are_filled_and_a_conflict_changes_nothing(vocabulary):
     report = vocabulary.extend(write("b.csv", "word,field,note\nwelle,physics,new\nAchse,cars,\n"))
     assert counts(report) == {"updated": 1, "held": 1}
     assert (
-        str(report.held_rows[0]) == 'b.csv, row 2: "welle" has field "physics" here and "mechanics" in the vocabulary.'
+        str(report.held_rows[0])
+        == 'b.csv, row 2: "welle" has field "physics" here and "mechanics" in the vocabulary.'
     )
     assert [(row["field"], row["note"], row["variants"]) for row in rows()] == [
         ("cars", "old", ""),
@@ -86,9 +102,15 @@ def test_blanks_are_filled_and_a_conflict_changes_nothing(vocabulary):
 def test_an_unknown_column_needs_a_choice(cli, refused):
     cli("extend words.csv", write("a.csv", "word,field\nWelle,a\n"))
     write("b.csv", "Wort,Feld\nAchse,b\n")
-    assert "--add-columns, --ignore Feld or --rename Feld=field" in refused("extend words.csv b.csv")
+    assert "--add-columns, --ignore Feld or --rename Feld=field" in refused(
+        "extend words.csv b.csv"
+    )
     assert "no column" in refused("extend words.csv b.csv --add-columns --ignore Felt")
-    for option, cells in [("--ignore feld", [""]), ("--rename Feld=field", ["b"]), ("--add-columns", ["", "b"])]:
+    for option, cells in [
+        ("--ignore feld", [""]),
+        ("--rename Feld=field", ["b"]),
+        ("--add-columns", ["", "b"]),
+    ]:
         cli("extend words.csv b.csv", option)
         assert list(entries()["Achse"].values())[5:] == cells
         cli("undo words.csv")
@@ -96,8 +118,16 @@ def test_an_unknown_column_needs_a_choice(cli, refused):
 
 def test_set_fills_the_inputs_blanks(cli):
     cli("extend words.csv", write("a.txt", "Rad\n"))
-    cli("extend words.csv", write("b.csv", "word,source\nWelle,\nAchse,own\n"), "--set source=manual --set year=2026")
-    assert [(row["source"], row["year"]) for row in rows()] == [("own", "2026"), ("", ""), ("manual", "2026")]
+    cli(
+        "extend words.csv",
+        write("b.csv", "word,source\nWelle,\nAchse,own\n"),
+        "--set source=manual --set year=2026",
+    )
+    assert [(row["source"], row["year"]) for row in rows()] == [
+        ("own", "2026"),
+        ("", ""),
+        ("manual", "2026"),
+    ]
 
 
 def test_dry_run_and_strict_write_nothing(cli):
@@ -123,7 +153,10 @@ def test_own_generators_are_remembered_and_filled_later(vocabulary):
     vocabulary.extend(pd.DataFrame({"word": ["cd"], "upper": ["dummy"]}))
     assert column("upper") == ["AB", ""]
     vocabulary.extend([], derived=derived)
-    assert vocabulary.to_pandas()[["upper", "letters"]].to_numpy().tolist() == [["AB", ["a", "b"]], ["CD", ["c", "d"]]]
+    assert vocabulary.to_pandas()[["upper", "letters"]].to_numpy().tolist() == [
+        ["AB", ["a", "b"]],
+        ["CD", ["c", "d"]],
+    ]
 
 
 def test_case_sensitive_is_remembered(vocabulary):
@@ -183,7 +216,9 @@ def test_no_form_is_both_an_entry_and_a_misreading(vocabulary):
 
 
 def test_a_workbook_is_never_the_vocabulary(refused):
-    assert "vocabtool extend words.csv words.ods" in refused("extend words.ods", write("a.txt", "Welle"))
+    assert "vocabtool extend words.csv words.ods" in refused(
+        "extend words.ods", write("a.txt", "Welle")
+    )
 
 
 def test_a_vocabulary_takes_no_key(vocabulary):

@@ -59,7 +59,10 @@ def test_a_kill_at_every_step(call):
             vt.Vocabulary("words.csv").extend(["Zahn"])
             vt.Vocabulary("words.csv").undo()
             assert read("words.csv") == states[-1][0]
-            assert sorted(path.name for path in Path().iterdir()) == ["words.csv", "words.csv.vocabtool"]
+            assert sorted(path.name for path in Path().iterdir()) == [
+                "words.csv",
+                "words.csv.vocabtool",
+            ]
     assert len(states) > 15
     assert states[0] != states[-1]
     assert set(states) == {states[0], states[-1]}
@@ -98,7 +101,11 @@ def test_a_real_write_failure(vocabulary):
         [*VOCABTOOL, "extend", "words.csv", "new.txt"], capture_output=True, text=True,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
     )  # fmt: skip
-    assert (done.returncode, done.stderr, snapshot()) == (2, "words.csv: cannot change it: file too large.\n", before)
+    assert (done.returncode, done.stderr, snapshot()) == (
+        2,
+        "words.csv: cannot change it: file too large.\n",
+        before,
+    )
 
 
 @posix
@@ -175,5 +182,12 @@ def test_git_sees_the_settings_and_not_the_history(vocabulary):
     vocabulary.remove("Rad")
     vocabulary.suggest("Wele")
     subprocess.run(["git", "init", "-q"], check=True)
-    listed = subprocess.run(["git", "ls-files", "-o", "--exclude-standard"], capture_output=True, text=True).stdout
-    assert [Path(line).name for line in listed.split()] == ["words.csv", ".gitignore", "rejected.txt", "settings.json"]
+    listed = subprocess.run(
+        ["git", "ls-files", "-o", "--exclude-standard"], capture_output=True, text=True
+    ).stdout
+    assert [Path(line).name for line in listed.split()] == [
+        "words.csv",
+        ".gitignore",
+        "rejected.txt",
+        "settings.json",
+    ]

@@ -15,7 +15,10 @@ import vocabtool as vt
         ("word\nWelle\nAchse\n", "word\nAchse\nRad\nWelle\n"),
         ("Welle\nAchse", "Achse\nRad\nWelle\n"),
         ("lower\nwelle\n", "lower,variants\nrad,Rad\nwelle,\n"),
-        ('Wort;Notiz\r\n"Welle";  x \r\nAchse\r\n', 'Wort;Notiz\r\nAchse\r\nRad;\r\n"Welle";  x \r\n'),
+        (
+            'Wort;Notiz\r\n"Welle";  x \r\nAchse\r\n',
+            'Wort;Notiz\r\nAchse\r\nRad;\r\n"Welle";  x \r\n',
+        ),
         ('"word","n"\n"Welle","1"\n', '"word","n"\n"Rad",""\n"Welle","1"\n'),
         ("Our words\n\nword,n\nWelle,1\n", "Our words\n\nword,n\nRad,\nWelle,1\n"),
         ("\ufeffword\tn\nWelle\t1\n", "\ufeffword\tn\nRad\t\nWelle\t1\n"),
@@ -23,7 +26,10 @@ import vocabtool as vt
             ",word,Length,trigrams\n0,Welle,5,\"['wel', 'ell', 'lle']\"\n",
             ",word,Length,trigrams\n1,Rad,3,['rad']\n0,Welle,5,\"['wel', 'ell', 'lle']\"\n",
         ),
-        ("lower,word,length\nu\u0308, u\u0308, 1.0\n", "lower,word,length\nrad,Rad,3\nu\u0308, u\u0308, 1.0\n"),
+        (
+            "lower,word,length\nu\u0308, u\u0308, 1.0\n",
+            "lower,word,length\nrad,Rad,3\nu\u0308, u\u0308, 1.0\n",
+        ),
         (",word\nwelle,Welle\n", ",word\nrad,Rad\nwelle,Welle\n"),
         ("word,n\nWelle,1\nwelle,2\n,3\n", "word,n\n,3\nRad,\nWelle,1\nwelle,2\n"),
     ],
@@ -55,7 +61,11 @@ def test_a_code_page_is_kept_until_it_cannot_hold_a_word(vocabulary):
 @pytest.mark.parametrize(
     ("content", "options", "cause"),
     [
-        ("word,trigrams\nWelle, we|wel|ell|lle|le \nÖl, öl|öl \n", "", '"trigrams" follows another rule'),
+        (
+            "word,trigrams\nWelle, we|wel|ell|lle|le \nÖl, öl|öl \n",
+            "",
+            '"trigrams" follows another rule',
+        ),
         ("word,trigrams\nWelle, we|wel|ell|lle|le \n", "", '"trigrams" follows another rule'),
         ("word,stem\nWellen,Welle\n", " --language de", '"stem" follows another rule'),
         ("lower,word\nmasse,Maße\na,a\nb,b\n", "", "wrong key"),
@@ -91,7 +101,9 @@ def test_after_libreoffice_has_saved_it(vocabulary):
 
 
 def test_a_parquet_file_from_pandas_keeps_its_index_and_types():
-    pd.DataFrame({"word": ["Welle"], "n": [1.25]}, index=pd.Index(["welle"], name="lower")).to_parquet("words.parquet")
+    pd.DataFrame(
+        {"word": ["Welle"], "n": [1.25]}, index=pd.Index(["welle"], name="lower")
+    ).to_parquet("words.parquet")
     vt.Vocabulary("words.parquet").extend(pd.DataFrame({"word": ["Rad"], "n": [2.5]}))
     assert pd.read_parquet("words.parquet").to_dict("index") == {
         "rad": {"word": "Rad", "n": 2.5},
@@ -99,7 +111,9 @@ def test_a_parquet_file_from_pandas_keeps_its_index_and_types():
     }
 
 
-@pytest.mark.parametrize(("index", "expected"), [(["welle", "zahn"], ["rad", "welle", "zahn"]), ([7, 3], [8, 7, 3])])
+@pytest.mark.parametrize(
+    ("index", "expected"), [(["welle", "zahn"], ["rad", "welle", "zahn"]), ([7, 3], [8, 7, 3])]
+)
 def test_an_unnamed_index_in_parquet_goes_on(index, expected):
     pd.DataFrame({"word": ["Welle", "Zahn"]}, index=pd.Index([*index, index[0]])[:2]).to_parquet(
         "words.parquet", index=True

@@ -49,7 +49,9 @@ def test_case(case, cli, refused):
         TABLE.replace("\n", ",,\n,,,\n").encode(),
         ("Neue Begriffe, Stand März\n\n" + TABLE).encode(),
         ("Neue Begriffe\nvon der Redaktion\n" + TABLE).encode(),
-        pd.DataFrame([line.split(",") for line in TABLE.split()[1:]], columns=["Wort", "Gebiet"]).to_csv().encode(),
+        pd.DataFrame([line.split(",") for line in TABLE.split()[1:]], columns=["Wort", "Gebiet"])
+        .to_csv()
+        .encode(),
     ],
 )
 def test_other_forms_give_the_same_vocabulary(vocabulary, content):
@@ -71,7 +73,12 @@ def test_the_sample_formats_agree(cli):
 def test_the_summary_says_how_files_were_read(vocabulary):
     names = ["several-sheets.xlsx", "windows-1252.csv", "one-column-no-header.csv"]
     summary = str(vocabulary.extend([INPUTS / name for name in names]))
-    for fact in ["(hidden)", "(no word column)", "cp1252, semicolons", 'first word is "Nockenwelle"']:
+    for fact in [
+        "(hidden)",
+        "(no word column)",
+        "cp1252, semicolons",
+        'first word is "Nockenwelle"',
+    ]:
         assert fact in summary
     assert len(vocabulary.log().entries) == 1
 
@@ -88,8 +95,16 @@ def test_sheet_and_column_choices(vocabulary):
 
 
 def test_python_inputs(vocabulary):
-    inputs = [["a", None, float("nan")], pd.Series(["b"], name="x"), pd.DataFrame({"foo": ["c"]}), (w for w in "d")]
-    assert counts(vocabulary.extend(*inputs, [{"word": "e", "n": 7}], {"f"})) == {"added": 6, "held": 2}
+    inputs = [
+        ["a", None, float("nan")],
+        pd.Series(["b"], name="x"),
+        pd.DataFrame({"foo": ["c"]}),
+        (w for w in "d"),
+    ]
+    assert counts(vocabulary.extend(*inputs, [{"word": "e", "n": 7}], {"f"})) == {
+        "added": 6,
+        "held": 2,
+    }
     assert column("word") == list("abcdef")
 
 

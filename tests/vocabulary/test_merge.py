@@ -27,7 +27,9 @@ def elsewhere(**cells):
     vt.Vocabulary("words.csv").extend([cells], on_conflict="replace")
 
 
-@pytest.mark.parametrize(("ending", "saved_as"), [("ods", "ods"), ("xlsx", "xlsx"), ("ods", "xlsx")])
+@pytest.mark.parametrize(
+    ("ending", "saved_as"), [("ods", "ods"), ("xlsx", "xlsx"), ("ods", "xlsx")]
+)
 def test_an_unedited_sheet_changes_nothing(vocabulary, ending, saved_as):
     vocabulary.export(f"out.{ending}")
     report = vocabulary.merge(libreoffice(f"out.{ending}", saved_as))
@@ -35,8 +37,15 @@ def test_an_unedited_sheet_changes_nothing(vocabulary, ending, saved_as):
 
 
 def test_a_weeks_work_lands_beside_that_of_others(vocabulary):
-    edit(Achse={"note": None}, Wele={"word": "Welle"}, Rad={"field": "bikes", "note": "mine"}, Nabe={"field": "hubs"})
-    edit_sheet("sheet.xlsx", lambda table: table.extend([{"word": "Zahn"}, table[2] | {"word": "Kette"}]))
+    edit(
+        Achse={"note": None},
+        Wele={"word": "Welle"},
+        Rad={"field": "bikes", "note": "mine"},
+        Nabe={"field": "hubs"},
+    )
+    edit_sheet(
+        "sheet.xlsx", lambda table: table.extend([{"word": "Zahn"}, table[2] | {"word": "Kette"}])
+    )
     elsewhere(word="Achse", field="trucks")
     elsewhere(word="Wele", note="theirs")
     elsewhere(word="Rad", field="trains")
@@ -122,7 +131,12 @@ def test_extend_and_merge_send_each_other_their_files(cli, refused):
         ({"Wele": {"misreadings": None}, "Rad": {"misreadings": "We1e"}}, [], 0, {"Rad": "We1e"}),
         ({"Wele": {"misreadings": None}}, [{"word": "We1e"}], 0, {}),
         ({"Rad": {"misreadings": "We1e"}}, [{"word": "We1e"}], 2, {"Wele": "We1e"}),
-        ({"Wele": {"misreadings": "Nabe"}, "Rad": {"misreadings": "We1e"}}, [], 2, {"Wele": "We1e"}),
+        (
+            {"Wele": {"misreadings": "Nabe"}, "Rad": {"misreadings": "We1e"}},
+            [],
+            2,
+            {"Wele": "We1e"},
+        ),
     ],
 )
 def test_misreadings_are_judged_as_they_will_be(vocabulary, changes, new_rows, held, expected):
@@ -131,7 +145,9 @@ def test_misreadings_are_judged_as_they_will_be(vocabulary, changes, new_rows, h
     edit(**changes)
     edit_sheet("sheet.xlsx", lambda table: table.extend(new_rows))
     assert vocabulary.merge("sheet.xlsx").held == held
-    assert {word: row["misreadings"] for word, row in entries().items() if row["misreadings"]} == expected
+    assert {
+        word: row["misreadings"] for word, row in entries().items() if row["misreadings"]
+    } == expected
     again = vocabulary.merge("sheet.xlsx")
     assert (again.changed, again.held) == (False, held)
 
@@ -148,7 +164,9 @@ def test_held_rows_are_merged_again(refused, vocabulary):
     elsewhere(word="Wele", field="theirs")
     assert vocabulary.merge("sheet.xlsx", held="held.ods").held == 1
     assert "vocabtool merge words.csv held.ods" in refused("extend words.csv held.ods")
-    assert counts(vocabulary.merge("held.ods", on_conflict="replace", remove_missing=True)) == {"updated": 1}
+    assert counts(vocabulary.merge("held.ods", on_conflict="replace", remove_missing=True)) == {
+        "updated": 1
+    }
     assert column("word") == ["0815", "Achse", "Nabe", "Rad", "Welle"]
     assert (entries()["Welle"]["field"], entries()["Welle"]["note"]) == ("mine", "")
 

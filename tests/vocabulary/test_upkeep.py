@@ -26,7 +26,10 @@ def test_check_finds_and_fixes(cli, vocabulary):
     cli("check words.csv --fix --dry-run", status=1)
     assert read("words.csv") == content
     cli("check words.csv --fix")
-    assert read("words.csv") == "lower,word,length,note,variants\nachse,Achse,5,,\nrad,rad,3,,\nwelle,Welle,5,x,welle\n"
+    assert (
+        read("words.csv")
+        == "lower,word,length,note,variants\nachse,Achse,5,,\nrad,rad,3,,\nwelle,Welle,5,x,welle\n"
+    )
     before = snapshot()
     cli("check words.csv --fix")
     assert snapshot() == before
@@ -38,7 +41,13 @@ def test_fix_leaves_what_needs_judgement(vocabulary):
     content = "word,note,shorten,misreadings\n,lost,,\nRad,a,perhaps,\nRad,b,,\nWеlle,,,rad\n"
     write("words.csv", content)
     report = vocabulary.check(fix=True)
-    assert set(report.counts) == {"blank word", "duplicate", "mixed scripts", "bad shorten cell", "clashing misreading"}
+    assert set(report.counts) == {
+        "blank word",
+        "duplicate",
+        "mixed scripts",
+        "bad shorten cell",
+        "clashing misreading",
+    }
     assert (report.ok, read("words.csv")) == (False, content)
 
 
@@ -83,7 +92,10 @@ def test_a_words_history_names_its_files(cli, vocabulary):
     vocabulary.remove("Welle")
     vocabulary.undo()
     lines = [line[23:] for line in cli("log words.csv welle").out.splitlines()]
-    assert lines[-2:] == ['extend d.csv: updated "Welle"  field: "" → "drives"', 'extend b.csv: added "Welle"']
+    assert lines[-2:] == [
+        'extend d.csv: updated "Welle"  field: "" → "drives"',
+        'extend b.csv: added "Welle"',
+    ]
     assert [entry.undone for entry in vocabulary.log().entries] == [False, True, False, False]
 
 
@@ -91,7 +103,9 @@ def test_undo_after_an_edit_by_hand_reverts_what_is_intact(vocabulary):
     vocabulary.extend(write("a.csv", "word,field\nAchse,\nWelle,\n"))
     vocabulary.extend(write("b.csv", "word,field\nAchse,one\nWelle,two\nRad,three\nNabe,four\n"))
     write(
-        "words.csv", read("words.csv").replace("two", "mine").replace("four", "also mine") + "zahn,Zahn,4,zah|ahn,,\n"
+        "words.csv",
+        read("words.csv").replace("two", "mine").replace("four", "also mine")
+        + "zahn,Zahn,4,zah|ahn,,\n",
     )
     report = vocabulary.undo()
     assert {word: row["field"] for word, row in entries().items()} == {
@@ -106,7 +120,9 @@ def test_undo_after_an_edit_by_hand_reverts_what_is_intact(vocabulary):
 def test_undo_goes_back_past_the_backups(refused, vocabulary):
     versions = []
     for number in range(9):
-        vocabulary.extend([f"w{number}"], **{3: {"language": "de"}, 2: {"set": {"source": "x"}}}.get(number, {}))
+        vocabulary.extend(
+            [f"w{number}"], **{3: {"language": "de"}, 2: {"set": {"source": "x"}}}.get(number, {})
+        )
         versions.append(read("words.csv"))
     assert len(list(Path().rglob("*.backup"))) == 5
     for version in reversed(versions):
@@ -117,7 +133,20 @@ def test_undo_goes_back_past_the_backups(refused, vocabulary):
 
 @pytest.fixture
 def exportable(vocabulary):
-    words = ["Zahn", "Äpfel", "Apfel", "Arm", "km/h", "O-Ring", "0815", "null", "Welle", "WELLE", "Maße", "Mast"]
+    words = [
+        "Zahn",
+        "Äpfel",
+        "Apfel",
+        "Arm",
+        "km/h",
+        "O-Ring",
+        "0815",
+        "null",
+        "Welle",
+        "WELLE",
+        "Maße",
+        "Mast",
+    ]
     vocabulary.extend(pd.DataFrame({"word": words, "misreadings": ["Zabn"] + [""] * 11}))
     return words
 
@@ -156,7 +185,11 @@ def test_hunspell_accepts_the_dictionary(vocabulary, exportable):
     vocabulary.export("out.dic")
     command = [program("hunspell"), "-i", "utf-8", "-d", "./out", "-l"]
     done = subprocess.run(
-        command, input=" ".join([*exportable, "Zabn"]), capture_output=True, encoding="utf-8", env={"LC_ALL": "C.UTF-8"}
+        command,
+        input=" ".join([*exportable, "Zabn"]),
+        capture_output=True,
+        encoding="utf-8",
+        env={"LC_ALL": "C.UTF-8"},
     )
     assert done.stdout.split() == ["Zabn"]
 

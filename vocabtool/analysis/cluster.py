@@ -12,15 +12,15 @@ import numpy as np
 import pyarrow as pa
 
 from vocabtool.analysis.samples import Samples, read_samples
-from vocabtool.base import arrays
-from vocabtool.base.arrays import F64, I64
-from vocabtool.base.errors import VocabtoolError, needs_extra, quoted, require_whole
-from vocabtool.base.progress import tracked
-from vocabtool.base.reports import NOT_JSON, Report, aligned, percent
+from vocabtool.errors import VocabtoolError, needs_extra, quoted, require_whole
 from vocabtool.files import output as outputs
-from vocabtool.files.columnar import table_as_frame
-from vocabtool.files.formats import PathLike
-from vocabtool.files.sheets import Sheet
+from vocabtool.files.formats.detect import PathLike
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.frames import table_as_frame
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I64
+from vocabtool.progress import tracked
+from vocabtool.reports import NOT_JSON, Report, aligned, percent
 
 with needs_extra("cluster"):
     from sklearn.cluster import KMeans, MiniBatchKMeans
@@ -56,7 +56,9 @@ class ClusterReport(Report):
     elbow: int | None
     recommended_k: int
     explained_variance: list[float]  # by the first two principal components
-    clusters: list[dict[str, Any]]  # of the recommended k: size and, if there are any, labels and top terms
+    clusters: list[
+        dict[str, Any]
+    ]  # of the recommended k: size and, if there are any, labels and top terms
     accuracy: dict[str, Any] | None  # held out
     assignments: pa.Table = field(metadata=NOT_JSON)
     index: Any = field(metadata=NOT_JSON)
@@ -76,10 +78,17 @@ class ClusterReport(Report):
                 f"{row['silhouette']:.3f}",
             ]
             + ([f"{row['majority_share']:.4f}"] if labelled else [])
-            + [", ".join(["elbow"] * (row["k"] == self.elbow) + ["recommended"] * (row["k"] == self.recommended_k))]
+            + [
+                ", ".join(
+                    ["elbow"] * (row["k"] == self.elbow)
+                    + ["recommended"] * (row["k"] == self.recommended_k)
+                )
+            ]
             for row in self.results
         ]
-        yield from aligned([["k", "inertia", "silhouette", *["share with majority label"] * labelled, ""], *rows])
+        yield from aligned(
+            [["k", "inertia", "silhouette", *["share with majority label"] * labelled, ""], *rows]
+        )
         if max(row["silhouette"] for row in self.results) < 0.25:
             yield "No silhouette reaches 0.25: the clusters overlap, and the choice of k is weak."
         yield f"With k = {self.recommended_k}:"
@@ -87,7 +96,10 @@ class ClusterReport(Report):
         table = aligned(
             [
                 ["cluster", "size", *(name[:16] for name in names)],
-                *([row["cluster"], row["size"], *(row["labels"][name] for name in names)] for row in self.clusters),
+                *(
+                    [row["cluster"], row["size"], *(row["labels"][name] for name in names)]
+                    for row in self.clusters
+                ),
             ]
         )
         yield from (
@@ -96,7 +108,8 @@ class ClusterReport(Report):
         )
         if self.accuracy:
             kmeans, forest, guess = (
-                percent(self.accuracy[name]) for name in ("kmeans", "random_forest", "commonest_label")
+                percent(self.accuracy[name])
+                for name in ("kmeans", "random_forest", "commonest_label")
             )
             yield f"Held-out accuracy: KMeans {kmeans}, random forest {forest}, always the commonest label {guess}."
 
@@ -118,8 +131,8 @@ def cluster(
     `label` is a column's name, its number from 1, or a value for each sample.
     """
     wanted = _k_values(k)
-    require_whole("--components", components, 1)
-    require_whole("--seed", seed, 0)
+    require_whole("components", components, 1)
+    require_whole("seed", seed, 0)
     if output is not None:
         outputs.require_table_name(output)
         outputs.refuse_overwriting(html, [output])
@@ -132,10 +145,15 @@ def cluster(
         fits = _fits(points, wanted, shown, seed)
         elbow, best = _elbow(fits), max(fits, key=lambda k: fits[k].silhouettes.mean())
         chosen = (
-            elbow if elbow and fits[elbow].silhouettes.mean() >= NEARLY_BEST * fits[best].silhouettes.mean() else best
+            elbow
+            if elbow
+            and fits[elbow].silhouettes.mean() >= NEARLY_BEST * fits[best].silhouettes.mean()
+            else best
         )
         projection = PCA(min(2, *points.shape), random_state=seed).fit(points)
-        accuracy = labels.accuracies(points, chosen, partial(_kmeans, seed=seed), seed) if labels else None
+        accuracy = (
+            labels.accuracies(points, chosen, partial(_kmeans, seed=seed), seed) if labels else None
+        )
     assigned = {"sample": samples.names, "cluster": fits[chosen].clusters + 1} | (
         {"label": samples.labels} if labels else {}
     )
@@ -158,7 +176,9 @@ def cluster(
     if html is not None:
         from vocabtool.analysis import cluster_page
 
-        cluster_page.write(Path(html), report, samples, labels, fits, shown, projection.transform(points))
+        cluster_page.write(
+            Path(html), report, samples, labels, fits, shown, projection.transform(points)
+        )
     if output is not None:
         outputs.write_sheet(Path(output), Sheet("clusters", report.assignments))
     return report
@@ -177,25 +197,39 @@ def _k_values(k: int | str | Iterable[int]) -> list[int]:
     return sorted({*map(int, values)})
 
 
-def _points(samples: Samples, components: int | None, standardize: bool, seed: int) -> tuple[F64, str]:
+def _points(
+    samples: Samples, components: int | None, standardize: bool, seed: int
+) -> tuple[F64, str]:
     """The space in which distances are measured, and how it was made."""
     points, steps = samples.values, []
     if len(samples.names) < 3:
-        raise VocabtoolError(f"There are {len(samples.names)} samples. Clustering needs at least 3.")
+        raise VocabtoolError(
+            f"There are {len(samples.names)} samples. Clustering needs at least 3."
+        )
     if standardize:
-        points, steps = StandardScaler(with_mean=not samples.are_texts).fit_transform(points), ["standardised"]
+        points, steps = (
+            StandardScaler(with_mean=not samples.are_texts).fit_transform(points),
+            ["standardised"],
+        )
     if samples.are_texts:
         points, components = normalize(points.astype(np.float32)), components or TEXT_COMPONENTS
     if components and components < min(points.shape):
         reducer = (TruncatedSVD if samples.are_texts else PCA)(components, random_state=seed)
-        points, kind = reducer.fit_transform(points), "truncated SVD" if samples.are_texts else "PCA"
+        points, kind = (
+            reducer.fit_transform(points),
+            "truncated SVD" if samples.are_texts else "PCA",
+        )
         explained = percent(reducer.explained_variance_ratio_.sum())
         steps.append(f"reduced by {kind} to {components} components ({explained} of the variance)")
     if samples.are_texts:  # so that a long text is not far from a short one on the same subject
         points = normalize(points.toarray() if hasattr(points, "toarray") else points)
         steps.append("scaled to length 1")
-    algorithm = "MiniBatchKMeans" if len(points) > MINI_BATCH_FROM else f"KMeans with {STARTS} starts"
-    sampled = f"; silhouettes of {SILHOUETTE_SAMPLES:,} samples" * (len(points) > SILHOUETTE_SAMPLES)
+    algorithm = (
+        "MiniBatchKMeans" if len(points) > MINI_BATCH_FROM else f"KMeans with {STARTS} starts"
+    )
+    sampled = f"; silhouettes of {SILHOUETTE_SAMPLES:,} samples" * (
+        len(points) > SILHOUETTE_SAMPLES
+    )
     return (
         points,
         f"{algorithm}, seed {seed}, on {'the values ' + ', '.join(steps) if steps else 'the raw values'}{sampled}",
@@ -204,7 +238,9 @@ def _points(samples: Samples, components: int | None, standardize: bool, seed: i
 
 def _kmeans(points: F64, k: int, seed: int) -> Any:
     if len(points) > MINI_BATCH_FROM:
-        return MiniBatchKMeans(k, n_init=STARTS // 2, batch_size=2048, random_state=seed).fit(points)
+        return MiniBatchKMeans(k, n_init=STARTS // 2, batch_size=2048, random_state=seed).fit(
+            points
+        )
     return KMeans(k, n_init=STARTS, random_state=seed).fit(points)
 
 
@@ -216,10 +252,14 @@ def _fits(points: F64, wanted: list[int], shown: I64, seed: int) -> dict[int, Fi
     wanted = [k for k in wanted if k <= most]
     for k in tracked(wanted, "Clustering", len(wanted)):
         model = _kmeans(points, k, seed)
-        clusters = np.argsort(np.argsort(-np.bincount(model.labels_, minlength=k), kind="stable"))[model.labels_]
+        clusters = np.argsort(np.argsort(-np.bincount(model.labels_, minlength=k), kind="stable"))[
+            model.labels_
+        ]
         several = len(np.unique(clusters[shown])) > 1
         silhouettes = (
-            silhouette_samples(distances, clusters[shown], metric="precomputed") if several else np.zeros(len(shown))
+            silhouette_samples(distances, clusters[shown], metric="precomputed")
+            if several
+            else np.zeros(len(shown))
         )
         fits[k] = Fit(clusters, float(model.inertia_), silhouettes)
     return fits
@@ -232,11 +272,16 @@ def _elbow(fits: dict[int, Fit]) -> int | None:
     return int(ks[below.argmax()]) if len(ks) > 2 and below.max() > 0 else None
 
 
-def _described(samples: Samples, labels: Labels | None, clusters: I64, k: int) -> list[dict[str, Any]]:
+def _described(
+    samples: Samples, labels: Labels | None, clusters: I64, k: int
+) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = [
-        {"cluster": number + 1, "size": int(size)} for number, size in enumerate(np.bincount(clusters, minlength=k))
+        {"cluster": number + 1, "size": int(size)}
+        for number, size in enumerate(np.bincount(clusters, minlength=k))
     ]
-    for row, counts in zip(rows, labels.table(clusters, k).tolist() if labels else [], strict=False):
+    for row, counts in zip(
+        rows, labels.table(clusters, k).tolist() if labels else [], strict=False
+    ):
         row["labels"] = dict(zip(labels.names if labels else [], counts, strict=True))
     if samples.are_texts:
         vectors = normalize(samples.values)
@@ -244,6 +289,8 @@ def _described(samples: Samples, labels: Labels | None, clusters: I64, k: int) -
         for number, row in enumerate(rows):
             lift = vectors.T @ (clusters == number) / max(row["size"], 1) - overall
             row["top_terms"] = [
-                samples.features[term][:60] for term in np.argsort(-lift, kind="stable")[:10] if lift[term] > 0
+                samples.features[term][:60]
+                for term in np.argsort(-lift, kind="stable")[:10]
+                if lift[term] > 0
             ]
     return rows

@@ -14,7 +14,7 @@ from vocabtool.analysis.cluster import ClusterReport, Fit
 from vocabtool.analysis.labels import Labels
 from vocabtool.analysis.page import clipped, write_page
 from vocabtool.analysis.samples import Samples
-from vocabtool.base.arrays import F64, I64
+from vocabtool.native.arrays import F64, I64
 
 POINTS = 2000
 CANDIDATES, PAIRS, DISTRIBUTIONS = 12, 3, 64  # features
@@ -33,7 +33,9 @@ def write(
 ) -> None:
     """`shown` are the rows that have silhouettes, and `projected` has all rows' principal components."""
     k, clusters = report.recommended_k, fits[report.recommended_k].clusters
-    drawn = shown[np.linspace(0, len(shown), min(POINTS, len(shown)), endpoint=False).astype(np.int64)]
+    drawn = shown[
+        np.linspace(0, len(shown), min(POINTS, len(shown)), endpoint=False).astype(np.int64)
+    ]
     names, values = _telling_features(samples, clusters)
     colourings = {"cluster": ([f"cluster {number + 1}" for number in range(k)], clusters)}
     colourings |= {"label": _groups(labels)} if labels else {}
@@ -44,20 +46,40 @@ def write(
         return {"title": title, "axes": axes, "points": _rounded(points[drawn]), "centres": centres}
 
     shares = [*np.nan_to_num(report.explained_variance), 0][:2]
-    axes = [f"component {number + 1} ({share:.1%} of the variance)" for number, share in enumerate(shares)]
-    planes = [plane("Principal components", axes, np.pad(projected, [(0, 0), (0, 2 - projected.shape[1])]))]
+    axes = [
+        f"component {number + 1} ({share:.1%} of the variance)"
+        for number, share in enumerate(shares)
+    ]
+    planes = [
+        plane(
+            "Principal components", axes, np.pad(projected, [(0, 0), (0, 2 - projected.shape[1])])
+        )
+    ]
     for a, b in _best_pairs(values[shown, :CANDIDATES], clusters[shown]):
         planes.append(plane("Feature pair", [names[a], names[b]], values[:, [a, b]]))
-    box, nearby = partial(np.percentile, q=[5, 25, 50, 75, 95]), [other for other in fits if abs(other - k) <= 8]
+    box, nearby = (
+        partial(np.percentile, q=[5, 25, 50, 75, 95]),
+        [other for other in fits if abs(other - k) <= 8],
+    )
     data = report.to_dict() | {
         "summary": [clipped(line, 600) for line in report.summary],
         "clusters": [
-            row | {"labels": np.bincount(codes[clusters == number], minlength=len(groups)) if labels else []}
+            row
+            | {
+                "labels": np.bincount(codes[clusters == number], minlength=len(groups))
+                if labels
+                else []
+            }
             for number, row in enumerate(report.clusters)
         ],
-        "colourings": {name: {"names": texts, "codes": cells[drawn]} for name, (texts, cells) in colourings.items()},
+        "colourings": {
+            name: {"names": texts, "codes": cells[drawn]}
+            for name, (texts, cells) in colourings.items()
+        },
         "planes": planes,
-        "profiles": [{"k": other, "clusters": _profile(fits[other], shown, other)} for other in nearby],
+        "profiles": [
+            {"k": other, "clusters": _profile(fits[other], shown, other)} for other in nearby
+        ],
         "groups": groups,
         "distributions": [
             {"name": name, "boxes": _by_group(column, codes, len(groups), box)}
@@ -77,7 +99,9 @@ def _telling_features(samples: Samples, clusters: I64) -> tuple[list[str], F64]:
 
 
 def _by_group(values: F64, codes: I64, groups: int, function: Callable[[F64], Any]) -> list[Any]:
-    return [function(values[codes == code]) if (codes == code).any() else None for code in range(groups)]
+    return [
+        function(values[codes == code]) if (codes == code).any() else None for code in range(groups)
+    ]
 
 
 def _groups(labels: Labels) -> tuple[list[str], I64]:
@@ -93,8 +117,14 @@ def _groups(labels: Labels) -> tuple[list[str], I64]:
 
 def _best_pairs(values: F64, clusters: I64) -> list[tuple[int, int]]:
     """Those in whose plane the most samples lie nearest to their own cluster's centre."""
-    present, scaled = np.unique(clusters), values / np.where(values.std(axis=0) > 0, values.std(axis=0), 1)
-    squares = (scaled[:, None, :] - np.array([scaled[clusters == number].mean(axis=0) for number in present])) ** 2
+    present, scaled = (
+        np.unique(clusters),
+        values / np.where(values.std(axis=0) > 0, values.std(axis=0), 1),
+    )
+    squares = (
+        scaled[:, None, :]
+        - np.array([scaled[clusters == number].mean(axis=0) for number in present])
+    ) ** 2
 
     def misplaced(pair: tuple[int, int]) -> int:
         return int((present[squares[:, :, pair].sum(axis=2).argmin(axis=1)] != clusters).sum())
@@ -107,7 +137,9 @@ def _profile(fit: Fit, shown: I64, k: int) -> list[dict[str, Any]]:
     return [
         {
             "share": len(part) / len(shown),
-            "values": np.quantile(part, np.linspace(1, 0, 2 + PROFILE_POINTS * len(part) // len(shown))).round(3)
+            "values": np.quantile(
+                part, np.linspace(1, 0, 2 + PROFILE_POINTS * len(part) // len(shown))
+            ).round(3)
             if len(part)
             else [],
         }

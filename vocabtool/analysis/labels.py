@@ -9,14 +9,17 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import KFold
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import F64, I64, Integers, Strings
-from vocabtool.base.errors import VocabtoolError
-from vocabtool.base.progress import tracked
+from vocabtool.errors import VocabtoolError
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I64, Integers, Strings
+from vocabtool.progress import tracked
 
 MOST_LABELS = 1000
 FOLDS = 5
-MOST_FOLDED, MOST_JUDGED = 5_000, 10_000  # samples: above the first, one fold is held out; above the second, a sample
+MOST_FOLDED, MOST_JUDGED = (
+    5_000,
+    10_000,
+)  # samples: above the first, one fold is held out; above the second, a sample
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,8 @@ class Labels:
     @classmethod
     def of(cls, cells: Strings) -> "Labels":
         names = sorted(
-            set(cells.unique().to_pylist()) - {""}, key=lambda name: (len(name) if name.isdecimal() else 99, name)
+            set(cells.unique().to_pylist()) - {""},
+            key=lambda name: (len(name) if name.isdecimal() else 99, name),
         )
         if not 2 <= len(names) <= MOST_LABELS:
             raise VocabtoolError(
@@ -45,9 +49,13 @@ class Labels:
         table = self.table(clusters, k)
         return float(table.max(axis=1).sum() / table.sum())
 
-    def accuracies(self, points: F64, k: int, kmeans: Callable[[F64, int], Any], seed: int) -> dict[str, Any] | None:
+    def accuracies(
+        self, points: F64, k: int, kmeans: Callable[[F64, int], Any], seed: int
+    ) -> dict[str, Any] | None:
         """On samples that neither classifier has seen. None if there are too few."""
-        rows = np.random.default_rng(seed).permutation(np.flatnonzero(self.codes >= 0))[:MOST_JUDGED]
+        rows = np.random.default_rng(seed).permutation(np.flatnonzero(self.codes >= 0))[
+            :MOST_JUDGED
+        ]
         if len(rows) < max(FOLDS, 2 * k):
             return None
         folds = FOLDS if len(rows) <= MOST_FOLDED else 1
@@ -55,10 +63,25 @@ class Labels:
         for train, test in tracked(islice(KFold(FOLDS).split(rows), folds), "Classifying", folds):
             train, test = rows[train], rows[test]
             model = kmeans(points[train], k)
-            by_cluster = self.table(model.labels_, k, train).argmax(axis=1)[model.predict(points[test])]
-            forest = RandomForestClassifier(random_state=seed, n_jobs=-1).fit(points[train], self.codes[train])
-            guesses = (by_cluster, forest.predict(points[test]), np.bincount(self.codes[train]).argmax())
-            right, tested = right + [(guess == self.codes[test]).sum() for guess in guesses], tested + len(test)
-        return dict(zip(["kmeans", "random_forest", "commonest_label"], (right / tested).tolist(), strict=True)) | {
-            "tested": tested
-        }
+            by_cluster = self.table(model.labels_, k, train).argmax(axis=1)[
+                model.predict(points[test])
+            ]
+            forest = RandomForestClassifier(random_state=seed, n_jobs=-1).fit(
+                points[train], self.codes[train]
+            )
+            guesses = (
+                by_cluster,
+                forest.predict(points[test]),
+                np.bincount(self.codes[train]).argmax(),
+            )
+            right, tested = (
+                right + [(guess == self.codes[test]).sum() for guess in guesses],
+                tested + len(test),
+            )
+        return dict(
+            zip(
+                ["kmeans", "random_forest", "commonest_label"],
+                (right / tested).tolist(),
+                strict=True,
+            )
+        ) | {"tested": tested}

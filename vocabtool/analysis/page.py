@@ -15,12 +15,15 @@ LONGEST_WORD = 60
 def write_page(path: Path, name: str, title: str, data: dict[str, Any]) -> None:
     """`name` picks the body and the script in `assets`."""
     style, body, shared, own = (
-        (ASSETS / file).read_text(encoding="utf-8") for file in ("page.css", f"{name}.html", "page.js", f"{name}.js")
+        (ASSETS / file).read_text(encoding="utf-8")
+        for file in ("page.css", f"{name}.html", "page.js", f"{name}.js")
     )
     script = f'"use strict";\n{shared}\n{own}'
     digest = b64encode(sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
-    payload = json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=lambda array: array.tolist())
+    payload = json.dumps(
+        data, ensure_ascii=False, separators=(",", ":"), default=lambda array: array.tolist()
+    )
     payload = payload.replace("<", "\\u003c")
     page = (
         f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.base.errors import VocabtoolError, counted, listed
 from vocabtool.corpus import commands
 from vocabtool.corpus.reports import CorpusReport, facts
 from vocabtool.corpus.texts import FileTexts, are_paths
+from vocabtool.errors import VocabtoolError, counted, listed
 from vocabtool.files import headers
-from vocabtool.files.columnar import frame_as_table, series_as_text
 from vocabtool.files.corpus_tables import TEXT_HEADERS
-from vocabtool.files.formats import PathLike
+from vocabtool.files.formats.detect import PathLike
+from vocabtool.files.frames import frame_as_table, series_as_text
 from vocabtool.files.numbers import as_numbers, number_table
 from vocabtool.files.output import refuse_overwriting
 from vocabtool.files.tables import Table, from_typed
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
 from vocabtool.words import cleaned
 
 MOST_TERMS = 50_000
@@ -38,10 +38,18 @@ class Samples:
     index: Any = None  # of a Series or a DataFrame
 
 
-def read_samples(data: Any, label: Any, targets: Sequence[PathLike | None], options: dict[str, Any]) -> Samples:
+def read_samples(
+    data: Any, label: Any, targets: Sequence[PathLike | None], options: dict[str, Any]
+) -> Samples:
     """`label` is a column's name or number, or a value for each sample."""
-    options = {name: value for name, value in options.items() if value is not None and value is not False}
-    data = data[0] if are_paths(data, True) and isinstance(data, list | tuple) and len(data) == 1 else data
+    options = {
+        name: value for name, value in options.items() if value is not None and value is not False
+    }
+    data = (
+        data[0]
+        if are_paths(data, True) and isinstance(data, list | tuple) and len(data) == 1
+        else data
+    )
     column = str(label) if isinstance(label, str | int) else None
     if hasattr(data, "tocsr"):
         samples = _from_matrix(data)
@@ -50,7 +58,11 @@ def read_samples(data: Any, label: Any, targets: Sequence[PathLike | None], opti
     else:
         samples = _from_texts(data, column, targets, options)
     index = data.index if hasattr(data, "iloc") else None
-    labels = samples.labels if label is None or column else _given_labels(label, index, len(samples.names))
+    labels = (
+        samples.labels
+        if label is None or column
+        else _given_labels(label, index, len(samples.names))
+    )
     return replace(samples, labels=None if labels is None else cleaned(labels), index=index)
 
 
@@ -58,10 +70,17 @@ def _given_labels(values: Any, index: Any, size: int) -> Strings:
     import pandas as pd
 
     labels = pd.Series(values)
-    if hasattr(values, "iloc") and index is not None and labels.index.is_unique and index.isin(labels.index).all():
+    if (
+        hasattr(values, "iloc")
+        and index is not None
+        and labels.index.is_unique
+        and index.isin(labels.index).all()
+    ):
         labels = labels.loc[index]
     if len(labels) != size:
-        raise VocabtoolError(f"There are {size:,} samples and {len(labels):,} labels. Give one for each.")
+        raise VocabtoolError(
+            f"There are {size:,} samples and {len(labels):,} labels. Give one for each."
+        )
     return series_as_text(labels)
 
 
@@ -71,12 +90,18 @@ def _from_matrix(matrix: Any) -> Samples:
         [f"column {index}" for index in range(columns)],
         f"{rows:,} rows of a sparse matrix, taken as texts",
     )
-    return Samples(matrix.tocsr(), features, arrays.to_arrow(np.arange(rows)), None, [summary], True)
+    return Samples(
+        matrix.tocsr(), features, arrays.to_arrow(np.arange(rows)), None, [summary], True
+    )
 
 
 def _number_table(data: Any, options: dict[str, Any]) -> Table | None:
     if isinstance(data, str | os.PathLike):
-        return number_table(Path(data), options.get("sheet"), options.get("encoding")) if Path(data).is_file() else None
+        return (
+            number_table(Path(data), options.get("sheet"), options.get("encoding"))
+            if Path(data).is_file()
+            else None
+        )
     is_rows = (
         isinstance(data, list)
         and data
@@ -93,13 +118,19 @@ def _number_table(data: Any, options: dict[str, Any]) -> Table | None:
     if any(headers.named(name, [*map(str, frame.columns)]) for name in TEXT_HEADERS):
         return None
     return from_typed(
-        frame_as_table(frame if hasattr(data, "columns") else frame.rename(columns=lambda n: f"column {n + 1}")),
+        frame_as_table(
+            frame if hasattr(data, "columns") else frame.rename(columns=lambda n: f"column {n + 1}")
+        ),
         "the table",
     )
 
 
 def _from_table(
-    table: Table, data: Any, label: str | None, targets: Sequence[PathLike | None], options: dict[str, Any]
+    table: Table,
+    data: Any,
+    label: str | None,
+    targets: Sequence[PathLike | None],
+    options: dict[str, Any],
 ) -> Samples:
     if for_texts := sorted(options.keys() - {"sheet", "encoding"}):
         raise VocabtoolError(
@@ -115,23 +146,36 @@ def _from_table(
         *numbers.notes,
     ]
     return Samples(
-        numbers.values, numbers.names, arrays.to_arrow(np.arange(size) + is_file), numbers.labels, summary, False
+        numbers.values,
+        numbers.names,
+        arrays.to_arrow(np.arange(size) + is_file),
+        numbers.labels,
+        summary,
+        False,
     )
 
 
-def _from_texts(data: Any, label: str | None, targets: Sequence[PathLike | None], options: dict[str, Any]) -> Samples:
+def _from_texts(
+    data: Any, label: str | None, targets: Sequence[PathLike | None], options: dict[str, Any]
+) -> Samples:
     with commands.opened(data, targets, {"max_terms": MOST_TERMS} | options) as (tfidf, texts):
         matrix, labels = tfidf.transform(commands.counted(tfidf, texts, options)), None
         if label and isinstance(texts, FileTexts):
             labels = texts.corpus.labels(label)
         elif label:
             labels = series_as_text(
-                data[headers.choose(label, list(getattr(data, "columns", [])), "the texts", "column", "label")]
+                data[
+                    headers.choose(
+                        label, list(getattr(data, "columns", [])), "the texts", "column", "label"
+                    )
+                ]
             )
         summary = [*CorpusReport(**facts(tfidf.model, texts)).lines()]
         names = texts.names(np.arange(matrix.shape[0]))
     if "max_terms" not in options and matrix.shape[1] == MOST_TERMS:
         summary.append(f"The {MOST_TERMS:,} commonest terms are used. --max-terms changes that.")
     if not matrix.nnz:
-        raise VocabtoolError("No word of these texts has a score, so there is nothing to cluster. Loosen the options.")
+        raise VocabtoolError(
+            "No word of these texts has a score, so there is nothing to cluster. Loosen the options."
+        )
     return Samples(matrix, tfidf.model.table.terms.to_pylist(), names, labels, summary, True)

@@ -19,7 +19,9 @@ Paths = tuple[Path, ...]
 @shared.output
 @shared.terms
 @shared.json
-def scan(corpus: Paths, vocabulary: Path | None, output: str | None, json: bool, **options: Any) -> None:
+def scan(
+    corpus: Paths, vocabulary: Path | None, output: str | None, json: bool, **options: Any
+) -> None:
     """List the words that the vocabulary lacks, for review."""
     show(vt.scan(corpus, vocabulary, data_target(output, json), **given(options)), json)
 
@@ -46,7 +48,11 @@ def shorten(corpus: Paths, output: str | None, json: bool, **options: Any) -> No
 
 @command()
 @shared.corpus
-@choice("--per", "text token term", "A row for each term of each text (the default), each token, or each term.")
+@choice(
+    "--per",
+    "text token term",
+    "A row for each term of each text (the default), each token, or each term.",
+)
 @shared.output
 @shared.model
 @shared.average

@@ -7,8 +7,9 @@ from contextlib import suppress
 import click
 
 import vocabtool
-from vocabtool.base.errors import VocabtoolError
+from vocabtool import interface
 from vocabtool.cli import analysing, demo, editing, terminal
+from vocabtool.errors import VocabtoolError
 
 
 def _show_completion(context: click.Context, parameter: click.Parameter, shell: str | None) -> None:
@@ -45,6 +46,7 @@ def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    interface.on_command_line = True
     try:
         with terminal.progress_bars():
             app(arguments, prog_name="vocabtool", standalone_mode=False)
@@ -57,10 +59,13 @@ def run(arguments: list[str]) -> int:
         return error.exit_code
     except (VocabtoolError, MemoryError) as error:
         terminal.say(
-            str(error) if isinstance(error, VocabtoolError) else "There is not enough memory. Try a smaller input."
+            str(error)
+            if isinstance(error, VocabtoolError)
+            else "There is not enough memory. Try a smaller input."
         )
         return 2
     finally:
+        interface.on_command_line = False
         for stream in (sys.stdout, sys.stderr):
             with suppress(OSError):
                 stream.flush()

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from vocabtool.base.errors import VocabtoolError, os_errors
-from vocabtool.base.reports import shell_words
 from vocabtool.cli.options import FILE
+from vocabtool.errors import VocabtoolError, os_errors
+from vocabtool.interface import shell_words
 
 PACKAGE = Path(__file__).parents[1]
 SHORTEN = "shorten texts.txt --vocab words.csv --threshold 2 -o"
@@ -28,16 +28,23 @@ def demo(folder: Path | None) -> None:
         if folder.exists() and any(folder.iterdir()):
             raise VocabtoolError(f"{folder}: the folder is not empty. Name a new one.")
         folder.mkdir(parents=True, exist_ok=True)
-        for sample in next(filter(Path.exists, [PACKAGE / "sample_data", PACKAGE.parent / "sample_data"])).glob("*.*"):
+        for sample in next(
+            filter(Path.exists, [PACKAGE / "sample_data", PACKAGE.parent / "sample_data"])
+        ).glob("*.*"):
             shutil.copyfile(sample, folder / sample.name)
 
     def run(story: str, command: str) -> None:
         print(f"{story}\n$ vocabtool {command}", flush=True)
-        click.get_current_context().find_root().command.main(command.split(), "vocabtool", standalone_mode=False)
+        click.get_current_context().find_root().command.main(
+            command.split(), "vocabtool", standalone_mode=False
+        )
 
     with chdir(folder):
         run("1. Shorten the texts to the vocabulary's most telling words.", f"{SHORTEN} before.txt")
-        run("\n2. An editor adds the missing words from a spreadsheet.", "extend words.csv new_words.ods")
+        run(
+            "\n2. An editor adds the missing words from a spreadsheet.",
+            "extend words.csv new_words.ods",
+        )
         run("\n3. Shorten them again.", f"{SHORTEN} after.txt")
         print("\nThe first text:")
         for name in ("texts.txt", "before.txt", "after.txt"):

@@ -110,7 +110,9 @@ def undo(vocab: Path, dry_run: bool, json: bool) -> None:
 @value("--top", "K", "How many entries for each word. By default, 5.", int)
 @shared.output
 @shared.json
-def suggest(vocab: Path, words: tuple[str, ...], output: str | None, json: bool, **options: Any) -> None:
+def suggest(
+    vocab: Path, words: tuple[str, ...], output: str | None, json: bool, **options: Any
+) -> None:
     """List the entries nearest to each word."""
     show(vt.suggest(vocab, words, data_target(output, json), **given(options)), json)
 

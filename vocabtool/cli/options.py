@@ -6,14 +6,16 @@ from typing import Any
 
 import click
 
-from vocabtool.base.errors import VocabtoolError, quoted
+from vocabtool.errors import VocabtoolError, quoted
 
 Decorator = Callable[[Any], Any]
 
 FILE = click.Path(path_type=Path, readable=False)  # the library says what is wrong with a file
 
 
-def value(name: str, metavar: str, text: str, kind: Any = str, *other_names: str, **settings: Any) -> Decorator:
+def value(
+    name: str, metavar: str, text: str, kind: Any = str, *other_names: str, **settings: Any
+) -> Decorator:
     return click.option(name, *other_names, metavar=metavar, help=text, type=kind, **settings)
 
 
@@ -26,10 +28,14 @@ def flag(name: str, text: str, *other_names: str) -> Decorator:
 
 
 def pairs(name: str, metavar: str, text: str) -> Decorator:
-    def as_dictionary(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    def as_dictionary(
+        context: click.Context, parameter: click.Parameter, given: tuple[str, ...]
+    ) -> dict[str, str]:
         parts = [[part.strip() for part in pair.partition("=")] for pair in given]
         for wrong in [pair for pair in parts if not all(pair)]:
-            raise VocabtoolError(f"{name} cannot be {quoted(''.join(wrong))}. Write it as {metavar}.")
+            raise VocabtoolError(
+                f"{name} cannot be {quoted(''.join(wrong))}. Write it as {metavar}."
+            )
         return {left: right for left, _, right in parts}
 
     return value(name, metavar, f"{text} Can be repeated.", multiple=True, callback=as_dictionary)
@@ -46,7 +52,9 @@ def together(*decorators: Decorator) -> Decorator:
 
 vocab = click.argument("vocab", type=FILE)
 corpus = click.argument("corpus", type=FILE, nargs=-1, required=True)
-output = value("--output", "FILE", "Write here. The ending picks the format.", click.Path(readable=False), "-o")
+output = value(
+    "--output", "FILE", "Write here. The ending picks the format.", click.Path(readable=False), "-o"
+)
 json = flag("--json", "Print the summary as JSON on standard output.")
 dry_run = flag("--dry-run", "Show the change without making it.")
 language = value("--language", "CODE", "The language for stems, such as de.")
@@ -59,7 +67,9 @@ reading = together(
     value("--encoding", "NAME", "The input's encoding, where it is not found by itself."),
 )
 incoming = together(
-    choice("--on-conflict", "hold replace", "What a differing value does. By default its row is held."),
+    choice(
+        "--on-conflict", "hold replace", "What a differing value does. By default its row is held."
+    ),
     flag("--add-columns", "Let in the columns that the vocabulary lacks."),
     value("--ignore", "COL", "Leave out a column. Can be repeated.", multiple=True),
     pairs("--rename", "OLD=NEW", "Read a column under another name."),
@@ -69,11 +79,20 @@ incoming = together(
     dry_run,
 )
 terms = together(
-    value("--vocab", "VOCAB", "A vocabulary or a word list, whose entries are the terms.", FILE, "vocabulary"),
+    value(
+        "--vocab",
+        "VOCAB",
+        "A vocabulary or a word list, whose entries are the terms.",
+        FILE,
+        "vocabulary",
+    ),
     flag("--stem", "Count a word as the entry that has its stem."),
     language,
     value("--formula", "NAME", "A row of `vocabtool formulas`, such as default, sklearn or bm25."),
-    *(value(f"--{part}", "NAME", f"Override the formula's {part}.") for part in ("tokenizer", "tf", "idf", "norm")),
+    *(
+        value(f"--{part}", "NAME", f"Override the formula's {part}.")
+        for part in ("tokenizer", "tf", "idf", "norm")
+    ),
     value("--min-length", "N", "Drop terms of fewer characters.", int),
     value("--min-df", "N|SHARE", "Drop terms that are in fewer texts, such as 5 or 1%."),
     value("--max-df", "N|SHARE", "Drop terms that are in more texts, such as 90%."),
@@ -84,7 +103,9 @@ terms = together(
 model = together(
     terms,
     choice(
-        "--unknown", "drop keep score", "What happens to words outside the vocabulary. By default they are dropped."
+        "--unknown",
+        "drop keep score",
+        "What happens to words outside the vocabulary. By default they are dropped.",
     ),
     value("--max-terms", "N", "Use only so many of the commonest terms.", int),
     value("--stats", "STATS", "Use the statistics that `vocabtool fit` saved.", FILE),
@@ -93,4 +114,8 @@ model = together(
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """Those that the user chose."""
-    return {name: chosen for name, chosen in options.items() if chosen is not None and chosen is not False}
+    return {
+        name: chosen
+        for name, chosen in options.items()
+        if chosen is not None and chosen is not False
+    }

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vocabtool.base import progress
-from vocabtool.base.errors import VocabtoolError
-from vocabtool.base.reports import Report, printable
+from vocabtool import progress
+from vocabtool.errors import VocabtoolError
+from vocabtool.reports import Report, printable
 
 
 def say(line: str) -> None:
@@ -31,7 +31,9 @@ def data_target(output: str | Path | None, as_json: bool) -> str | Path:
     if output is not None and str(output) != "-":
         return output
     if as_json:
-        raise VocabtoolError("--json prints the summary on standard output, so the data needs a file. Add -o FILE.")
+        raise VocabtoolError(
+            "--json prints the summary on standard output, so the data needs a file. Add -o FILE."
+        )
     if sys.stdout.isatty():  # a bar would draw over the data
         progress.display = None
     return Path("-")
@@ -44,7 +46,12 @@ def progress_bars() -> Iterator[None]:
         from rich.console import Console
         from rich.progress import Progress
 
-        return Progress(console=Console(stderr=True), transient=True, redirect_stdout=False, redirect_stderr=False)
+        return Progress(
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
 
     @contextmanager
     def display(description: str, total: int | None) -> Iterator[progress.Advance]:

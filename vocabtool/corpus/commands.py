@@ -11,14 +11,14 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from vocabtool.base.errors import VocabtoolError, require_choice
 from vocabtool.corpus.model import AVERAGES, Tfidf, as_texts
 from vocabtool.corpus.reports import CorpusReport, ShortenReport, facts
 from vocabtool.corpus.texts import FileTexts, Texts, are_paths
+from vocabtool.errors import VocabtoolError, require_choice
 from vocabtool.files import output as outputs
 from vocabtool.files.corpora import Corpus, Reading
 from vocabtool.files.corpus_tables import text_column
-from vocabtool.files.formats import PathLike
+from vocabtool.files.formats.detect import PathLike
 from vocabtool.tfidf.options import Options, Selection
 
 Paths: TypeAlias = PathLike | Sequence[PathLike]
@@ -49,14 +49,21 @@ def shorten(
 
 
 def score(
-    corpus: Paths, output: PathLike, *, per: str = "text", average: str | None = None, **options: Any
+    corpus: Paths,
+    output: PathLike,
+    *,
+    per: str = "text",
+    average: str | None = None,
+    **options: Any,
 ) -> CorpusReport:
     """Write a table of scores: per term of each text, per token, or per term of the corpus."""
-    require_choice("--per", per, ["text", "token", "term"])
+    require_choice("per", per, ["text", "token", "term"])
     require_average(average)
     outputs.require_table_name(output)
     with opened(_files(corpus), [output], options) as (tfidf, texts):
-        outputs.write_table(Path(output), tfidf.score_tables(counted(tfidf, texts, options), per, average), "scores")
+        outputs.write_table(
+            Path(output), tfidf.score_tables(counted(tfidf, texts, options), per, average), "scores"
+        )
         return CorpusReport(**facts(tfidf.model, texts))
 
 
@@ -70,13 +77,17 @@ def fit(corpus: Paths, output: PathLike, *, scheduler: Any = None, **options: An
 
 def require_average(average: str | None) -> None:
     if average is not None:
-        require_choice("--average", average, AVERAGES)
+        require_choice("average", average, AVERAGES)
 
 
 def _files(corpus: Any) -> list[Path]:
     paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
-    if not isinstance(paths, list | tuple) or not all(isinstance(path, str | os.PathLike) for path in paths):
-        raise VocabtoolError("This call reads files. For texts in memory, use the methods of Tfidf.")
+    if not isinstance(paths, list | tuple) or not all(
+        isinstance(path, str | os.PathLike) for path in paths
+    ):
+        raise VocabtoolError(
+            "This call reads files. For texts in memory, use the methods of Tfidf."
+        )
     if not paths:
         raise VocabtoolError("No corpus was given. Name a file or a folder.")
     return [*map(Path, paths)]
@@ -89,7 +100,11 @@ def opened(
     """Check the options and the outputs, and find the texts, before any long work starts."""
     options = {name: value for name, value in options.items() if value is not None}
     reading = Reading(
-        **{field.name: str(options.pop(field.name)) for field in fields(Reading) if field.name in options}
+        **{
+            field.name: str(options.pop(field.name))
+            for field in fields(Reading)
+            if field.name in options
+        }
     )
     inputs = [
         path
@@ -97,7 +112,9 @@ def opened(
         if are_paths(path := options.get(name), True) and not isinstance(path, list | tuple)
     ]
     stats = options.pop("stats", None)
-    Options.of({name: value for name, value in options.items() if name not in ("vocabulary", "stop_words")})
+    Options.of(
+        {name: value for name, value in options.items() if name not in ("vocabulary", "stop_words")}
+    )
     with ExitStack() as stack:
         if are_paths(corpus, names_count=True):
             files = stack.enter_context(Corpus.of(corpus, reading))
@@ -113,7 +130,9 @@ def opened(
                 outputs.refuse_overwriting(target, inputs)
             is_table = hasattr(corpus, "columns")
             texts = as_texts(
-                corpus[text_column(list(corpus.columns), reading.column, "the DataFrame")] if is_table else corpus
+                corpus[text_column(list(corpus.columns), reading.column, "the DataFrame")]
+                if is_table
+                else corpus
             )
         yield Tfidf.load(stats, **options) if stats else Tfidf(**options), texts
 

@@ -16,15 +16,15 @@ from uuid import uuid4
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import progress
-from vocabtool.base.arrays import F64
-from vocabtool.base.errors import VocabtoolError, needs_extra
+from vocabtool import progress
 from vocabtool.corpus.texts import FileTexts, PythonTexts, Texts
+from vocabtool.errors import VocabtoolError, needs_extra
 from vocabtool.files.corpora import Corpus
+from vocabtool.native.arrays import F64
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.options import Selection
-from vocabtool.tfidf.select import Outcome, Survey
+from vocabtool.tfidf.select import MapParts, Totals
 from vocabtool.tfidf.statistics import Statistics
 
 with needs_extra("dask"):
@@ -58,19 +58,25 @@ def _apply(function: Callable[..., Any], part: Any, shared: tuple[Model, F64 | N
     return function(_read(part, shared[0]).scores(*shared))
 
 
-def _shorten(selection: Selection, part: Any, shared: tuple[Model, F64 | None]) -> tuple[list[pa.Array], Outcome]:
-    outcome = Outcome()
-    return list(_read(part, shared[0]).shortened(*shared, selection, outcome)), outcome
+def _shorten(
+    selection: Selection, part: Any, shared: tuple[Model, F64 | None]
+) -> tuple[list[pa.Array], Totals]:
+    totals = Totals()
+    return list(_read(part, shared[0]).shortened(*shared, selection, totals)), totals
 
 
-def _shorten_partition(series: Any, selection: list[Selection], shared: tuple[Model, F64 | None]) -> Any:
+def _shorten_partition(
+    series: Any, selection: list[Selection], shared: tuple[Model, F64 | None]
+) -> Any:
     texts = _read(series, shared[0])
-    return texts.shaped(texts.shortened(*shared, selection[0], Outcome()))
+    return texts.shaped(texts.shortened(*shared, selection[0], Totals()))
 
 
 def _node(value: Any) -> Any:
     """Sent once, as part of the graph. Scattered data would be lost with its worker."""
-    return dask.delayed(_unwrap)(dask.delayed(_Wrapped(value), name=f"vocabtool-{uuid4().hex}", traverse=False))
+    return dask.delayed(_unwrap)(
+        dask.delayed(_Wrapped(value), name=f"vocabtool-{uuid4().hex}", traverse=False)
+    )
 
 
 class _Wrapped:
@@ -89,12 +95,16 @@ class _Parts(Texts):
     client: Any = None
 
     def _map(self, function: Callable[..., Any], shared: Any, description: str) -> Iterator[Any]:
-        return progress.tracked(self._results(function, _node(shared)), description, len(self.parts))
+        return progress.tracked(
+            self._results(function, _node(shared)), description, len(self.parts)
+        )
 
     def _results(self, function: Callable[..., Any], shared: Any) -> Iterator[Any]:
         """In order, with a bounded number waiting."""
         if self.client is None:
-            yield from dask.compute(*(dask.delayed(function, pure=False)(part, shared) for part in self.parts))
+            yield from dask.compute(
+                *(dask.delayed(function, pure=False)(part, shared) for part in self.parts)
+            )
             return
         shared, running = self.client.compute(shared), deque[Any]()
         window = 3 * max(sum(self.client.nthreads().values()), 2)
@@ -112,12 +122,14 @@ class _Parts(Texts):
             self._counted.append(facts)
         return self.statistics
 
-    def survey(self, model: Model, means: F64 | None = None) -> Survey:
+    def map_parts(self, model: Model, means: F64 | None = None) -> MapParts:
         return lambda function: self._map(partial(_apply, function), (model, means), "Scoring")
 
-    def shortened(self, model: Model, means: F64 | None, selection: Selection, outcome: Outcome) -> Iterator[pa.Array]:
+    def shortened(
+        self, model: Model, means: F64 | None, selection: Selection, totals: Totals
+    ) -> Iterator[pa.Array]:
         for blocks, part in self._map(partial(_shorten, selection), (model, means), "Shortening"):
-            outcome.add(part)
+            totals.add(part)
             yield from blocks
 
 
@@ -134,12 +146,15 @@ class DaskFiles(_Parts, FileTexts):
             if source.rows:
                 source.rows.path = source.path
         self.parts = [
-            _node(Corpus(corpus.paths[:1], corpus.reading, sources[start:end])) for start, end in pairwise(cuts)
+            _node(Corpus(corpus.paths[:1], corpus.reading, sources[start:end]))
+            for start, end in pairwise(cuts)
         ]
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
         statistics = super().count(lookup)
-        for source, texts in zip(self.corpus.sources, (n for counts, _ in self._counted for n in counts), strict=True):
+        for source, texts in zip(
+            self.corpus.sources, (n for counts, _ in self._counted for n in counts), strict=True
+        ):
             source.texts = texts
         self.corpus.notes = {note: None for _, notes in self._counted for note in notes}
         return statistics
@@ -148,18 +163,24 @@ class DaskFiles(_Parts, FileTexts):
 class DaskSeries(_Parts):
     def __init__(self, series: Any) -> None:
         if getattr(series, "ndim", 0) != 1 or not hasattr(series, "map_partitions"):
-            raise VocabtoolError("Of Dask's collections, texts can come from a Series. Give one column.")
+            raise VocabtoolError(
+                "Of Dask's collections, texts can come from a Series. Give one column."
+            )
         self.series, self.parts = series, series.to_delayed()
 
     def describe(self) -> str:
         return "from a Dask Series"
 
     def scores(self, model: Model, means: F64 | None = None) -> Any:
-        raise VocabtoolError("A Dask Series can be fitted and shortened. For other results, use map_partitions.")
+        raise VocabtoolError(
+            "A Dask Series can be fitted and shortened. For other results, use map_partitions."
+        )
 
     def shorten_lazily(self, model: Model, means: F64 | None, selection: Selection) -> Any:
         meta = self.series._meta.astype(object if self.series.dtype == object else "str")
-        return self.series.map_partitions(_shorten_partition, _node([selection]), _node((model, means)), meta=meta)
+        return self.series.map_partitions(
+            _shorten_partition, _node([selection]), _node((model, means)), meta=meta
+        )
 
 
 @contextmanager
@@ -171,7 +192,9 @@ def connected(scheduler: Any) -> Iterator[Any]:
     try:
         client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
-        raise VocabtoolError(f"{scheduler}: no Dask scheduler answers there. Give one as tcp://HOST:PORT.") from error
+        raise VocabtoolError(
+            f"{scheduler}: no Dask scheduler answers there. Give one as tcp://HOST:PORT."
+        ) from error
     with client:
         try:
             yield client

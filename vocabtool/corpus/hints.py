@@ -6,10 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vocabtool.base import arrays
+from vocabtool.native import arrays
 from vocabtool.tfidf.model import Model, at
 
-ENDINGS = ["s", "n", "e", "en", "es", "er", "em", "ern", "ens", "nen", "ed", "ing"]  # German and English
+ENDINGS = [
+    "s",
+    "n",
+    "e",
+    "en",
+    "es",
+    "er",
+    "em",
+    "ern",
+    "ens",
+    "nen",
+    "ed",
+    "ing",
+]  # German and English
 LINKS = ["", "s", "es", "n", "en"]
 SHORTEST_PART, LONGEST_WORD = 3, 60
 DETOUR = 1.0  # what a link, a dropped e or an ending takes from the merit of a split
@@ -32,10 +45,17 @@ class Hints:
     def __init__(self, model: Model, words: list[str]) -> None:
         """All that may be asked of the vocabulary about these words is looked up at once."""
         lookup, statistics = model.lookup, model.statistics
-        texts = list({piece for word in words if len(word) <= LONGEST_WORD for piece in _pieces(word)})
-        pieces = arrays.strings([*texts, *(map(str.capitalize, texts) if lookup.case_sensitive else [])])
+        texts = list(
+            {piece for word in words if len(word) <= LONGEST_WORD for piece in _pieces(word)}
+        )
+        pieces = arrays.strings(
+            [*texts, *(map(str.capitalize, texts) if lookup.case_sensitive else [])]
+        )
         rows = lookup.entries(pieces)
-        pieces, spellings = arrays.pick(pieces, rows >= 0), arrays.pick(lookup.vocabulary.words, rows[rows >= 0])
+        pieces, spellings = (
+            arrays.pick(pieces, rows >= 0),
+            arrays.pick(lookup.vocabulary.words, rows[rows >= 0]),
+        )
         merits = np.log1p(at(statistics.count, statistics.index.find(pieces))).tolist()
         parts = map(Part, spellings.to_pylist(), merits)
         self._entries = dict(zip(map(str.lower, pieces.to_pylist()), parts, strict=True))
@@ -49,7 +69,11 @@ class Hints:
             return f"likely misreading of {nearest.word}"
         if parts:
             return f"compound: {' + '.join(parts)}"
-        is_possible = len(word) > 5 and nearest.cost <= POSSIBLE and (3 * count <= nearest.count or count == 1)
+        is_possible = (
+            len(word) > 5
+            and nearest.cost <= POSSIBLE
+            and (3 * count <= nearest.count or count == 1)
+        )
         return f"likely misreading of {nearest.word}" if is_possible else ""
 
     def _inflected(self, word: str) -> Part | None:
@@ -72,13 +96,18 @@ class Hints:
             return
         for end in range(SHORTEST_PART, len(word)):
             whole = self._entries.get(word[:end])
-            first = whole or (self._entries.get(word[:end] + "e") if end > 3 else None)  # Zell-bereich
+            first = whole or (
+                self._entries.get(word[:end] + "e") if end > 3 else None
+            )  # Zell-bereich
             for link in LINKS if whole else [""] if first else []:
                 is_needed = link in ("", "s") or word[:end] + link not in self._entries
                 if first and is_needed and word.startswith(link, end):
                     detours = DETOUR * (bool(link) + (whole is None) + (end == SHORTEST_PART))
                     for merit, rest in self._splits(word[end + len(link) :], count - 1):
-                        yield first.merit + merit - detours, [first.word, *filter(None, [link]), *rest]
+                        yield (
+                            first.merit + merit - detours,
+                            [first.word, *filter(None, [link]), *rest],
+                        )
 
 
 def _bases(word: str) -> Iterator[str]:

@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING, Any, Self
 
 import pyarrow as pa
 
-from vocabtool.base.arrays import F64
-from vocabtool.base.errors import VocabtoolError, require_choice
-from vocabtool.base.reports import html_table
 from vocabtool.corpus import saved
 from vocabtool.corpus.reports import ShortenReport, facts
 from vocabtool.corpus.texts import FileTexts, PythonTexts, Texts, are_paths
-from vocabtool.files.columnar import table_as_frame
+from vocabtool.errors import VocabtoolError, require_choice
 from vocabtool.files.corpora import Corpus, Reading
-from vocabtool.files.formats import PathLike
+from vocabtool.files.formats.detect import PathLike
+from vocabtool.files.frames import table_as_frame
 from vocabtool.files.output import refuse_overwriting
+from vocabtool.native.arrays import F64
+from vocabtool.reports import html_table
 from vocabtool.tfidf import tables
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.options import Amount, Options, Selection, share
 from vocabtool.tfidf.scores import means, score_sums
-from vocabtool.tfidf.select import Outcome, threshold_for
+from vocabtool.tfidf.select import Totals, threshold_for
 from vocabtool.tfidf.statistics import Statistics
 
 if TYPE_CHECKING:
@@ -60,8 +60,21 @@ class Tfidf:
         stop_words: PathLike | Iterable[str] | None = None,
     ) -> None:
         self.options = Options.of(
-            {"formula": formula, "tokenizer": tokenizer, "tf": tf, "idf": idf, "norm": norm, "unknown": unknown}
-            | {"stem": stem, "language": language, "min_length": min_length, "min_df": min_df, "max_df": max_df}
+            {
+                "formula": formula,
+                "tokenizer": tokenizer,
+                "tf": tf,
+                "idf": idf,
+                "norm": norm,
+                "unknown": unknown,
+            }
+            | {
+                "stem": stem,
+                "language": language,
+                "min_length": min_length,
+                "min_df": min_df,
+                "max_df": max_df,
+            }
             | {"max_terms": max_terms, "stop_words": _stop_words(stop_words)}
         )
         if vocabulary is not None:
@@ -83,12 +96,18 @@ class Tfidf:
         return vars(self) | {"_corpus": None, "_model": model}
 
     def __repr__(self) -> str:
-        fitted = f"fitted on {self._model.statistics.texts:,} texts" if self._model else "not fitted"
+        fitted = (
+            f"fitted on {self._model.statistics.texts:,} texts" if self._model else "not fitted"
+        )
         return f"Tfidf({self.formula}; {fitted})"
 
     def _repr_html_(self) -> str:
         return html_table(
-            [], [("formula", self.formula), ("fitted texts", self._model and self._model.statistics.texts)]
+            [],
+            [
+                ("formula", self.formula),
+                ("fitted texts", self._model and self._model.statistics.texts),
+            ],
         )
 
     @property
@@ -114,7 +133,9 @@ class Tfidf:
             later = texts.model.statistics
         else:
             later = as_texts(texts).count(self.lookup, keep_tokens=False)
-        return self._set((self._model.statistics if self._model else Statistics.empty()).followed_by(later), None)
+        return self._set(
+            (self._model.statistics if self._model else Statistics.empty()).followed_by(later), None
+        )
 
     def shorten(
         self,
@@ -133,38 +154,48 @@ class Tfidf:
             from vocabtool.corpus.distributed import DaskSeries
 
             series, self.report = DaskSeries(texts), None
-            return series.shorten_lazily(self.model, averages, self._resolved(series, selection, averages))
+            return series.shorten_lazily(
+                self.model, averages, self._resolved(series, selection, averages)
+            )
         corpus = self.read(texts)
         return corpus.shaped(self.shortened(corpus, selection, average))
 
-    def shortened(self, corpus: Texts, selection: Selection, average: str | None) -> Iterator[pa.Array]:
+    def shortened(
+        self, corpus: Texts, selection: Selection, average: str | None
+    ) -> Iterator[pa.Array]:
         """Blocks of shortened texts. `report` is set after the last."""
-        averages, outcome, wanted = self.averages(average), Outcome(), selection.keep
+        averages, totals, wanted = self.averages(average), Totals(), selection.keep
         selection = self._resolved(corpus, selection, averages)
-        yield from corpus.shortened(self.model, averages, selection, outcome)
+        yield from corpus.shortened(self.model, averages, selection, totals)
         self.report = report = ShortenReport(
             **facts(self.model, corpus),
-            tokens_out=outcome.tokens,
-            empty_texts=outcome.empty_texts,
+            tokens_out=totals.tokens,
+            empty_texts=totals.empty_texts,
             threshold=selection.threshold and float(selection.threshold),
             top=selection.top and int(selection.top),
             average=average,
         )
-        if report.tokens_in and not outcome.tokens:
-            scores = f"The scores run from {outcome.lowest:.4g} to {outcome.highest:.4g}."
+        if report.tokens_in and not totals.tokens:
+            scores = f"The scores run from {totals.lowest:.4g} to {totals.highest:.4g}."
             report.notes.append(
-                f"Nothing stays. {scores if outcome.lowest <= outcome.highest else 'No token is scored.'}"
+                f"Nothing stays. {scores if totals.lowest <= totals.highest else 'No token is scored.'}"
             )
-        if wanted is not None and outcome.tokens > share("--keep", wanted) * report.tokens_in:
-            report.notes.append(f"That is more than --keep {wanted}, since protected words stay at any threshold.")
+        if wanted is not None and totals.tokens > share("--keep", wanted) * report.tokens_in:
+            report.notes.append(
+                f"That is more than --keep {wanted}, since protected words stay at any threshold."
+            )
 
     def _resolved(self, corpus: Texts, selection: Selection, averages: F64 | None) -> Selection:
         if selection.keep is None:
             return selection
-        threshold = threshold_for(share("--keep", selection.keep), corpus.survey(self.model, averages))
+        threshold = threshold_for(
+            share("--keep", selection.keep), corpus.map_parts(self.model, averages)
+        )
         return replace(selection, threshold=threshold, keep=None)
 
-    def score(self, texts: Any = None, *, per: str = "text", average: str | None = None) -> "pd.DataFrame":
+    def score(
+        self, texts: Any = None, *, per: str = "text", average: str | None = None
+    ) -> "pd.DataFrame":
         """A row for each term of each text, or for each token. `text` is a Series' index, or else a position from 0."""
         require_choice("per", per, ["text", "token", "term"])
         if per == "term":
@@ -199,7 +230,9 @@ class Tfidf:
         lookup = self.model.lookup
         if texts is None or texts is self._corpus:
             if self._corpus is None:
-                raise VocabtoolError("This model has statistics, and not the texts behind them. Give it texts.")
+                raise VocabtoolError(
+                    "This model has statistics, and not the texts behind them. Give it texts."
+                )
             return self._corpus
         corpus = as_texts(texts)
         corpus.count(lookup)
@@ -209,7 +242,7 @@ class Tfidf:
         """Each fitted term's mean score."""
         if over is None:
             return None
-        require_choice("--average", over, AVERAGES)
+        require_choice("average", over, AVERAGES)
         if (sums := self._score_sums()) is None:
             raise VocabtoolError(
                 "--average needs the fitted corpus itself, which saved statistics do not hold. Fit anew."
@@ -218,7 +251,7 @@ class Tfidf:
 
     def _score_sums(self) -> F64 | None:
         if self._sums is None and self._corpus is not None:
-            self._sums = reduce(add, self._corpus.survey(self.model)(score_sums))
+            self._sums = reduce(add, self._corpus.map_parts(self.model)(score_sums))
         return self._sums
 
     def save(self, path: PathLike) -> None:
@@ -229,7 +262,10 @@ class Tfidf:
     @classmethod
     def load(cls, path: PathLike, **options: Any) -> Self:
         """Options override the saved ones, unless the counts depend on them."""
-        stored, given = saved.read(Path(path)), {name: value for name, value in options.items() if value is not None}
+        stored, given = (
+            saved.read(Path(path)),
+            {name: value for name, value in options.items() if value is not None},
+        )
         parts = (
             dict.fromkeys(["tf", "idf", "norm"])
             if given.get("formula", stored.options["formula"]) != stored.options["formula"]
@@ -248,11 +284,15 @@ class Tfidf:
 
 
 def _require_same_counting(place: str, counted: dict[str, Any], tfidf: Tfidf) -> None:
-    for name, value in saved.counting(Model(tfidf.options, tfidf.lookup, Statistics.empty())).items():
+    for name, value in saved.counting(
+        Model(tfidf.options, tfidf.lookup, Statistics.empty())
+    ).items():
         if value != counted[name]:
             cause = f"{name} {counted[name] or 'off'}, not {value or 'off'}"
             cause = "other phrases, misreadings or words to stem" if name == "vocabulary" else cause
-            raise VocabtoolError(f"{place}: it was fitted with {cause}. Leave out that option, or fit anew.")
+            raise VocabtoolError(
+                f"{place}: it was fitted with {cause}. Leave out that option, or fit anew."
+            )
 
 
 def _stop_words(given: PathLike | Iterable[str] | None) -> tuple[str, ...] | None:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import counted, listed, quoted
-from vocabtool.base.reports import SHOWN, Report, percent
 from vocabtool.corpus.texts import Texts
+from vocabtool.errors import counted, listed, quoted
+from vocabtool.native import arrays
+from vocabtool.reports import SHOWN, Report, percent
 from vocabtool.tfidf.model import Model
 
 
@@ -20,7 +20,9 @@ class CorpusReport(Report):
     formula: str
     tokens_in: int
     terms: int
-    coverage: float | None  # the share of tokens in the vocabulary, or else in the fitted statistics
+    coverage: (
+        float | None
+    )  # the share of tokens in the vocabulary, or else in the fitted statistics
     unknown_words: list[dict[str, Any]]  # the commonest
     notes: list[str] = field(default_factory=list)
 
@@ -29,9 +31,12 @@ class CorpusReport(Report):
         yield f"Formula {self.formula}"
         yield from self.results()
         if self.coverage is not None:
-            unknown = ", ".join(f"{quoted(row['word'], 30)} {row['count']:,}" for row in self.unknown_words)
-            yield f"Coverage: {percent(self.coverage)} of the tokens." + f" Commonest unknown words: {unknown}" * bool(
-                unknown
+            unknown = ", ".join(
+                f"{quoted(row['word'], 30)} {row['count']:,}" for row in self.unknown_words
+            )
+            yield (
+                f"Coverage: {percent(self.coverage)} of the tokens."
+                + f" Commonest unknown words: {unknown}" * bool(unknown)
             )
         yield from self.notes
 
@@ -73,16 +78,23 @@ def facts(model: Model, texts: Texts) -> dict[str, Any]:
         at = np.flatnonzero(counts >= least)
         at = at[np.argsort(-counts[at], kind="stable")[:SHOWN]]
         words = arrays.pick(own.terms, at).to_pylist()
-        unknown = [{"word": word[:200], "count": count} for word, count in zip(words, counts[at].tolist(), strict=True)]
+        unknown = [
+            {"word": word[:200], "count": count}
+            for word, count in zip(words, counts[at].tolist(), strict=True)
+        ]
     if own is not model.statistics:
-        notes.append(f"The statistics are those of {counted(model.statistics.texts, 'fitted text')}.")
+        notes.append(
+            f"The statistics are those of {counted(model.statistics.texts, 'fitted text')}."
+        )
     if lookup.unmatchable:
         entries = counted(lookup.unmatchable, "entry", "entries")
         notes.append(
             f"{entries} of the vocabulary cannot match, since the {lookup.tokenizer} tokenizer splits or skips them."
         )
     if lookup.split_stop_words:
-        notes.append(f"These stop words are several tokens, and cannot match: {listed(lookup.split_stop_words, 5)}.")
+        notes.append(
+            f"These stop words are several tokens, and cannot match: {listed(lookup.split_stop_words, 5)}."
+        )
     return {
         "texts": own.texts,
         "source": texts.describe(),

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError, os_errors, require_version
+from vocabtool.errors import VocabtoolError, os_errors, require_version
 from vocabtool.files.output import output_file
+from vocabtool.native import arrays
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.statistics import Statistics
 from vocabtool.words import Terms
@@ -31,19 +31,30 @@ class Saved:
 def counting(model: Model) -> dict[str, Any]:
     """All that the counts depend on."""
     lookup = model.lookup
-    return {"tokenizer": lookup.tokenizer, "stemming": lookup.language, "vocabulary": lookup.fingerprint}
+    return {
+        "tokenizer": lookup.tokenizer,
+        "stemming": lookup.language,
+        "vocabulary": lookup.fingerprint,
+    }
 
 
 def write(path: Path, model: Model) -> None:
-    options = {name: OWN_FUNCTION if callable(value) else value for name, value in vars(model.options).items()}
+    options = {
+        name: OWN_FUNCTION if callable(value) else value
+        for name, value in vars(model.options).items()
+    }
     facts: dict[str, Any] = {"version": VERSION, "options": options, "counting": counting(model)}
     parts: dict[str, Any] = {}
     facts["statistics"] = _pack("statistics", model.statistics, parts)
-    facts["vocabulary"] = _pack("vocabulary", model.lookup.vocabulary, parts) if model.lookup.has_vocabulary else None
+    facts["vocabulary"] = (
+        _pack("vocabulary", model.lookup.vocabulary, parts) if model.lookup.has_vocabulary else None
+    )
     with output_file(path) as file:
         np.savez(
             file,
-            facts=np.frombuffer(json.dumps(facts, default=lambda number: number.item()).encode(), np.uint8),
+            facts=np.frombuffer(
+                json.dumps(facts, default=lambda number: number.item()).encode(), np.uint8
+            ),
             **parts,
         )
 
@@ -64,7 +75,11 @@ def _pack(prefix: str, record: Statistics | Terms, parts: dict[str, Any]) -> dic
 
 def read(path: Path) -> Saved:
     try:
-        with os_errors(path, "read it"), path.open("rb") as file, np.lib.npyio.NpzFile(file) as archive:
+        with (
+            os_errors(path, "read it"),
+            path.open("rb") as file,
+            np.lib.npyio.NpzFile(file) as archive,
+        ):
             facts = json.loads(archive["facts"].tobytes())
             require_version(path, facts["version"], VERSION)
             statistics = _unpack("statistics", Statistics, facts, archive)
@@ -72,7 +87,14 @@ def read(path: Path) -> Saved:
             if not len(statistics.terms) == len(statistics.count) == len(statistics.df):
                 raise ValueError("the columns differ in length")
             return Saved(facts["options"], statistics, vocabulary, facts["counting"])
-    except (zipfile.BadZipFile, KeyError, ValueError, TypeError, EOFError, NotImplementedError) as error:
+    except (
+        zipfile.BadZipFile,
+        KeyError,
+        ValueError,
+        TypeError,
+        EOFError,
+        NotImplementedError,
+    ) as error:
         raise VocabtoolError(
             f"{path}: this is not a statistics file, or it is damaged. Make one with vocabtool fit."
         ) from error
@@ -83,7 +105,9 @@ def _unpack(prefix: str, kind: Any, facts: dict[str, Any], archive: Any) -> Any:
     for field in fields(kind):
         name = f"{prefix}.{field.name}"
         if f"{name}.utf8" in archive:
-            values[field.name] = arrays.from_buffers(archive[f"{name}.utf8"], archive[f"{name}.offsets"])
+            values[field.name] = arrays.from_buffers(
+                archive[f"{name}.utf8"], archive[f"{name}.offsets"]
+            )
             values[field.name].validate(full=True)
         elif name in archive:
             values[field.name] = archive[name].astype(np.int64)

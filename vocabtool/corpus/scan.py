@@ -10,26 +10,26 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import F64, I64, Strings
-from vocabtool.base.errors import VocabtoolError, counted, require_whole
-from vocabtool.base.reports import NOT_JSON, percent, shell_words
 from vocabtool.corpus import commands
 from vocabtool.corpus.hints import Hints, Nearest
 from vocabtool.corpus.reports import CorpusReport, facts
 from vocabtool.corpus.texts import Texts
+from vocabtool.errors import VocabtoolError, counted, require_whole
 from vocabtool.files import output as outputs
-from vocabtool.files.columnar import table_as_frame
-from vocabtool.files.formats import PathLike
-from vocabtool.files.sheets import Sheet
+from vocabtool.files.formats.detect import PathLike
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.frames import table_as_frame
+from vocabtool.interface import shell_words
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I64, Strings
+from vocabtool.reports import NOT_JSON, percent
+from vocabtool.spelling.damage import CHARACTERS, MOST_WORD_LENGTH
+from vocabtool.spelling.index import Index
 from vocabtool.tfidf.model import at
 from vocabtool.tfidf.scores import Bags, Scores
-from vocabtool.vocabulary.admit import DECISIONS
 from vocabtool.vocabulary.api import Vocabulary, keep_unapplied
-from vocabtool.vocabulary.damage import CHARACTERS, MOST_WORD_LENGTH
-from vocabtool.vocabulary.incoming import DECISION, NEAREST
-from vocabtool.vocabulary.suggest import Index, cache_folder
-from vocabtool.vocabulary.terms import is_table_file
+from vocabtool.vocabulary.columns import DECISION, DECISIONS, NEAREST
+from vocabtool.vocabulary.terms import cache_folder, is_table_file
 from vocabtool.words import cleaned
 
 if TYPE_CHECKING:
@@ -64,19 +64,28 @@ class ScanReport(CorpusReport):
 
 
 def scan(
-    corpus: Any, vocabulary: Any, output: PathLike | None = None, *, limit: int = 2000, **options: Any
+    corpus: Any,
+    vocabulary: Any,
+    output: PathLike | None = None,
+    *,
+    limit: int = 2000,
+    **options: Any,
 ) -> ScanReport:
     """List the words that the vocabulary lacks and has not rejected. The corpus is files, or texts from Python."""
-    require_whole("--limit", limit, 1)
+    require_whole("limit", limit, 1)
     if vocabulary is None:
         raise VocabtoolError("scan compares a corpus with a vocabulary. Name one with --vocab.")
     if output is not None:
         outputs.require_table_name(output)
     corpus = list(corpus) if isinstance(corpus, Iterator) else corpus  # it is read twice
-    with commands.opened(corpus, [output], options | {"vocabulary": vocabulary, "unknown": "score"}) as (tfidf, texts):
+    with commands.opened(
+        corpus, [output], options | {"vocabulary": vocabulary, "unknown": "score"}
+    ) as (tfidf, texts):
         scores = tfidf.fit(texts).read(None).scores(tfidf.model)
         missing = _missing(scores)
-        table, listed = _sheet(scores, texts, missing, limit, Index(tfidf.lookup.vocabulary, cache_folder(vocabulary)))
+        table, listed = _sheet(
+            scores, texts, missing, limit, Index(tfidf.lookup.vocabulary, cache_folder(vocabulary))
+        )
         common, statistics = facts(tfidf.model, texts), texts.statistics
     gain = int(statistics.count[listed].sum()) / max(statistics.tokens, 1)
     report = ScanReport(
@@ -91,7 +100,9 @@ def scan(
         if is_extendable:
             keep_unapplied(output, Vocabulary(vocabulary).extend, report.notes)
             command = shell_words("vocabtool", "extend", Path(vocabulary), output)
-            report.notes.append(f"Choose add, reject or misreading in the sheet, then run: {command}")
+            report.notes.append(
+                f"Choose add, reject or misreading in the sheet, then run: {command}"
+            )
         outputs.write_sheet(Path(output), Sheet("review", table, choices={DECISION: DECISIONS}))
     return report
 
@@ -102,10 +113,15 @@ def _missing(scores: Scores) -> I64:
     terms = arrays.pick(scores.terms, candidates)
     is_word = arrays.matches(terms, r"\pL") & (arrays.sizes(terms) <= MOST_WORD_LENGTH)
     is_word &= ~arrays.matches(terms, "|".join(CHARACTERS))
-    return candidates[is_word & ~arrays.among(terms, scores.model.lookup.keys(scores.model.lookup.vocabulary.rejected))]
+    return candidates[
+        is_word
+        & ~arrays.among(terms, scores.model.lookup.keys(scores.model.lookup.vocabulary.rejected))
+    ]
 
 
-def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index) -> tuple[pa.Table, I64]:
+def _sheet(
+    scores: Scores, texts: Texts, missing: I64, limit: int, index: Index
+) -> tuple[pa.Table, I64]:
     statistics, lookup = scores.tokens.statistics, scores.model.lookup
     worth = _worth_by_frequency(scores, missing)
     shortlist = np.argsort(-worth, kind="stable")[: max(3 * limit, 6000)]
@@ -121,7 +137,12 @@ def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index)
     )
     their_counts = at(statistics.count, statistics.index.find(nearest_keys))
     keys = arrays.pick(scores.terms, terms).to_pylist()
-    evidence = map(Nearest, nearest.to_pylist(), np.where(rows >= 0, costs, np.inf).tolist(), their_counts.tolist())
+    evidence = map(
+        Nearest,
+        nearest.to_pylist(),
+        np.where(rows >= 0, costs, np.inf).tolist(),
+        their_counts.tolist(),
+    )
     hints = list(map(Hints(scores.model, keys).of, keys, counts.tolist(), evidence))
 
     worth *= np.array([WEIGHTS[re.split("[ :]", hint)[0]] for hint in hints]) * np.where(
@@ -138,15 +159,21 @@ def _sheet(scores: Scores, texts: Texts, missing: I64, limit: int, index: Index)
         "vocabtool score": best.round(2),
     }
     contexts = _contexts(texts, arrays.pick(written, order).to_pylist(), first_texts[order])
-    return arrays.pick(arrays.table(**columns), order).add_column(4, "vocabtool context", contexts), terms[order]
+    return arrays.pick(arrays.table(**columns), order).add_column(
+        4, "vocabtool context", contexts
+    ), terms[order]
 
 
 def _worth_by_frequency(scores: Scores, terms: I64) -> F64:
     """A word in many texts is worth more than one that fills a single text, and a long one more than a short one."""
     count, df = scores.tokens.statistics.count[terms], scores.tokens.statistics.df[terms]
-    is_boilerplate = (df > 20) & (count < 1.1 * df)  # once in each of many texts, like a translator's name
+    is_boilerplate = (df > 20) & (
+        count < 1.1 * df
+    )  # once in each of many texts, like a translator's name
     letters = arrays.to_numpy(pc.utf8_length(arrays.pick(scores.terms, terms)))
-    return count**0.3 * df**0.7 * np.where(is_boilerplate, 0.15, 1) * (letters.clip(max=10) / 10) ** 2
+    return (
+        count**0.3 * df**0.7 * np.where(is_boilerplate, 0.15, 1) * (letters.clip(max=10) / 10) ** 2
+    )
 
 
 def _evidence(scores: Scores, terms: I64) -> tuple[F64, I64, I64]:
@@ -158,9 +185,17 @@ def _evidence(scores: Scores, terms: I64) -> tuple[F64, I64, I64]:
     counts, first = np.zeros(len(forms), np.int64), np.full(len(forms), np.iinfo(np.int64).max)
 
     def collect(bags: Bags) -> tuple[Any, ...]:
-        items, tokens = np.flatnonzero(place.take(bags.terms) >= 0), np.flatnonzero(is_wanted.take(bags.block.forms))
+        items, tokens = (
+            np.flatnonzero(place.take(bags.terms) >= 0),
+            np.flatnonzero(is_wanted.take(bags.block.forms)),
+        )
         in_texts = bags.block.first_text + np.searchsorted(bags.block.offsets, tokens, "right") - 1
-        return place[bags.terms[items]], bags.scores[items], np.searchsorted(forms, bags.block.forms[tokens]), in_texts
+        return (
+            place[bags.terms[items]],
+            bags.scores[items],
+            np.searchsorted(forms, bags.block.forms[tokens]),
+            in_texts,
+        )
 
     for places, values, found, in_texts in scores.map(collect, "Collecting evidence"):
         np.maximum.at(best, places, values)
@@ -191,7 +226,8 @@ def _contexts(texts: Texts, words: list[str], positions: I64) -> Strings:
 def _around(text: str, word: str) -> str:
     start = first = text.find(word)
     while start >= 0 and (
-        text[start - 1 : start].isalnum() or text[start + len(word) : start + len(word) + 1].isalnum()
+        text[start - 1 : start].isalnum()
+        or text[start + len(word) : start + len(word) + 1].isalnum()
     ):
         start = text.find(word, start + 1)
     start = start if start >= 0 else max(first, 0)

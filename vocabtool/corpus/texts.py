@@ -8,20 +8,21 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays, progress
-from vocabtool.base.arrays import F64, I64, Bools
-from vocabtool.base.errors import VocabtoolError
+from vocabtool import progress
+from vocabtool.errors import VocabtoolError
 from vocabtool.files import lists
-from vocabtool.files.columnar import as_series, broken_text, column_as_text, is_arrow_backed, is_text, series_as_array
+from vocabtool.files.cells import as_text, broken_text, column_as_text, is_text
 from vocabtool.files.corpora import BLOCK_BYTES, Corpus
-from vocabtool.files.lines import MOST_TEXT_BYTES
-from vocabtool.files.sheets import as_text
+from vocabtool.files.formats.lines import MOST_TEXT_BYTES
+from vocabtool.files.frames import as_series, is_arrow_backed, series_as_array
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I64, Bools
 from vocabtool.tfidf.count import Tokens, read_tokens
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.options import Selection
 from vocabtool.tfidf.scores import Scores
-from vocabtool.tfidf.select import Outcome, Survey, shortened
+from vocabtool.tfidf.select import MapParts, Totals, shortened
 from vocabtool.tfidf.statistics import Statistics
 
 
@@ -73,11 +74,13 @@ class Texts:
         )
         return judged.known
 
-    def survey(self, model: Model, means: F64 | None = None) -> Survey:
+    def map_parts(self, model: Model, means: F64 | None = None) -> MapParts:
         return lambda function: [function(self.scores(model, means))]
 
-    def shortened(self, model: Model, means: F64 | None, selection: Selection, outcome: Outcome) -> Iterator[pa.Array]:
-        return shortened(self.scores(model, means), selection, outcome, self.are_lists)
+    def shortened(
+        self, model: Model, means: F64 | None, selection: Selection, totals: Totals
+    ) -> Iterator[pa.Array]:
+        return shortened(self.scores(model, means), selection, totals, self.are_lists)
 
 
 class FileTexts(Texts):
@@ -106,7 +109,10 @@ class PythonTexts(Texts):
             or not isinstance(values, Iterable)
             or getattr(values, "ndim", 1) != 1
         ):
-            advice = {"str": "Put one text in a list, and a file's name in a Path", "DataFrame": "Give one column"}
+            advice = {
+                "str": "Put one text in a list, and a file's name in a Path",
+                "DataFrame": "Give one column",
+            }
             way_out = advice.get(type(values).__name__, "Give a Series, a list or a generator")
             raise VocabtoolError(f"Texts cannot come from a {type(values).__name__}. {way_out}.")
         self.values: Any = values
@@ -138,26 +144,39 @@ class PythonTexts(Texts):
         kinds = set(map(type, batch))
         for kind in kinds - {str}:
             if issubclass(kind, bytes | Mapping | set | Iterator | os.PathLike):
-                raise VocabtoolError(f"A text cannot be a {kind.__name__}. Give a str, or a list of tokens.")
+                raise VocabtoolError(
+                    f"A text cannot be a {kind.__name__}. Give a str, or a list of tokens."
+                )
         has_lists = any(issubclass(kind, list | tuple | np.ndarray) for kind in kinds)
         self.are_lists |= has_lists
         self._kinds |= {True} if has_lists else set()
-        self._kinds |= {False} if str in kinds and any(text for text in batch if isinstance(text, str)) else set()
+        self._kinds |= (
+            {False}
+            if str in kinds and any(text for text in batch if isinstance(text, str))
+            else set()
+        )
         if len(self._kinds) > 1:
-            raise VocabtoolError("Some texts are strings and others are lists of tokens. Give one kind.")
+            raise VocabtoolError(
+                "Some texts are strings and others are lists of tokens. Give one kind."
+            )
         if not has_lists:
             return as_text(batch)[0]
-        batch = [tokens if isinstance(tokens, list | tuple | np.ndarray) else () for tokens in batch]
+        batch = [
+            tokens if isinstance(tokens, list | tuple | np.ndarray) else () for tokens in batch
+        ]
         tokens = as_text([token for text in batch for token in text])[0]
         filled = arrays.filled(tokens)
         return lists.as_lists(
-            arrays.pick(tokens, filled), arrays.offsets_of(filled)[arrays.offsets_of([*map(len, batch)])]
+            arrays.pick(tokens, filled),
+            arrays.offsets_of(filled)[arrays.offsets_of([*map(len, batch)])],
         )
 
     def shaped(self, blocks: Iterable[pa.Array]) -> Any:
         if self.index is None:
             return super().shaped(blocks)
-        column = pa.chunked_array(list(blocks), pa.large_list(arrays.TEXT) if self.are_lists else arrays.TEXT)
+        column = pa.chunked_array(
+            list(blocks), pa.large_list(arrays.TEXT) if self.are_lists else arrays.TEXT
+        )
         return as_series(column).set_axis(self.index).rename(self.values.name)
 
 
@@ -174,4 +193,7 @@ def are_paths(given: Any, names_count: bool) -> bool:
     if not isinstance(given, list | tuple) or not given:
         return isinstance(given, os.PathLike) or (names_count and isinstance(given, str))
     exists = os.path.exists  # unlike Path's, it takes any text
-    return all(isinstance(one, os.PathLike) or (names_count and isinstance(one, str) and exists(one)) for one in given)
+    return all(
+        isinstance(one, os.PathLike) or (names_count and isinstance(one, str) and exists(one))
+        for one in given
+    )

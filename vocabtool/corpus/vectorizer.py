@@ -4,10 +4,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError, needs_extra
-from vocabtool.base.sorting import sort_order
 from vocabtool.corpus.model import Tfidf
+from vocabtool.errors import VocabtoolError, needs_extra
+from vocabtool.native import arrays
+from vocabtool.native.arrays import sort_order
 from vocabtool.tfidf.options import Amount
 
 with needs_extra("cluster"):
@@ -40,24 +40,49 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         max_terms: int | None = None,
         stop_words: Any = None,
     ) -> None:
-        self.vocabulary, self.formula, self.tokenizer, self.tf, self.idf = vocabulary, formula, tokenizer, tf, idf
-        self.norm, self.unknown, self.stem, self.language, self.min_length = norm, unknown, stem, language, min_length
-        self.min_df, self.max_df, self.max_terms, self.stop_words = min_df, max_df, max_terms, stop_words
+        self.vocabulary, self.formula, self.tokenizer, self.tf, self.idf = (
+            vocabulary,
+            formula,
+            tokenizer,
+            tf,
+            idf,
+        )
+        self.norm, self.unknown, self.stem, self.language, self.min_length = (
+            norm,
+            unknown,
+            stem,
+            language,
+            min_length,
+        )
+        self.min_df, self.max_df, self.max_terms, self.stop_words = (
+            min_df,
+            max_df,
+            max_terms,
+            stop_words,
+        )
 
     def fit(self, raw_documents: Any, y: Any = None) -> Self:
         norm = None if self.norm == "formula" else self.norm or "none"
         stop_words = (
-            ENGLISH_STOP_WORDS if isinstance(self.stop_words, str) and self.stop_words == "english" else self.stop_words
+            ENGLISH_STOP_WORDS
+            if isinstance(self.stop_words, str) and self.stop_words == "english"
+            else self.stop_words
         )
         options = self.get_params(deep=False) | {"norm": norm, "stop_words": stop_words}
         self.model_ = Tfidf(**options).fit(raw_documents)
         terms, given = self.model_.model.table.terms, self.vocabulary
         if not len(terms):
-            raise VocabtoolError("No term is left to make a column of. Loosen min_df, max_df or the stop words.")
+            raise VocabtoolError(
+                "No term is left to make a column of. Loosen min_df, max_df or the stop words."
+            )
         self.order_ = sort_order(terms)
         if isinstance(given, list | tuple | dict | np.ndarray):  # its order is that of the columns
-            words = arrays.strings(sorted(given, key=given.__getitem__) if isinstance(given, dict) else map(str, given))
-            self.order_ = np.argsort(arrays.index_in(terms, self.model_.lookup.keys(words)), kind="stable")
+            words = arrays.strings(
+                sorted(given, key=given.__getitem__) if isinstance(given, dict) else map(str, given)
+            )
+            self.order_ = np.argsort(
+                arrays.index_in(terms, self.model_.lookup.keys(words)), kind="stable"
+            )
         return self
 
     def transform(self, raw_documents: Any) -> Any:

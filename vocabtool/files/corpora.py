@@ -14,19 +14,41 @@ from typing import IO, Self
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Strings
-from vocabtool.base.errors import VocabtoolError, counted, listed, os_errors, quoted, require_choice
+from vocabtool.errors import VocabtoolError, counted, listed, os_errors, quoted, require_choice
 from vocabtool.files import headers, output
 from vocabtool.files.corpus_tables import ROWS, Portions, Rows
-from vocabtool.files.decoding import TextFile
-from vocabtool.files.formats import SUFFIXES, Format, PathLike, named_format, open_bytes, suffix, true_format
-from vocabtool.files.lines import lines, paragraphs, whole_text
+from vocabtool.files.formats.decoding import TextFile
+from vocabtool.files.formats.detect import (
+    SUFFIXES,
+    Format,
+    PathLike,
+    named_format,
+    open_bytes,
+    suffix,
+    true_format,
+)
+from vocabtool.files.formats.lines import lines, paragraphs, whole_text
 from vocabtool.files.output import STANDARD_STREAM
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
 
 BLOCK_BYTES = 1 << 20
 NOT_TEXT = (
-    *(".pdf", ".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".jp2", ".bmp", ".doc", ".docx", ".odt", ".rtf"),
+    *(
+        ".pdf",
+        ".png",
+        ".jpg",
+        ".jpeg",
+        ".gif",
+        ".tif",
+        ".tiff",
+        ".jp2",
+        ".bmp",
+        ".doc",
+        ".docx",
+        ".odt",
+        ".rtf",
+    ),
     *(".zip", ".tar", ".7z", ".npz", ".db", ".ini"),
 )
 
@@ -42,9 +64,11 @@ class Reading:
 
     def __post_init__(self) -> None:
         if self.split is not None:
-            require_choice("--split", self.split, ["line", "paragraph", "file"])
+            require_choice("split", self.split, ["line", "paragraph", "file"])
             if self.column is not None:
-                raise VocabtoolError("--split is for text files and --column is for tables. Leave one of them out.")
+                raise VocabtoolError(
+                    "--split is for text files and --column is for tables. Leave one of them out."
+                )
 
 
 @dataclass(slots=True)
@@ -64,12 +88,17 @@ class Corpus:
     reading: Reading
     sources: list[Source] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    notes: dict[str, None] = field(default_factory=dict)  # encodings, separators and columns, in order
+    notes: dict[str, None] = field(
+        default_factory=dict
+    )  # encodings, separators and columns, in order
     _copies: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, paths: PathLike | Sequence[PathLike], reading: Reading) -> Self:
-        return cls([Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)], reading)
+        return cls(
+            [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)],
+            reading,
+        )
 
     def open(self) -> Self:
         try:
@@ -93,7 +122,9 @@ class Corpus:
 
     def size(self) -> int | None:
         """The bytes of text to expect, where the files tell."""
-        plain = all(source.rows is None and not source.name.endswith(".gz") for source in self.sources)
+        plain = all(
+            source.rows is None and not source.name.endswith(".gz") for source in self.sources
+        )
         with os_errors(self.paths[0], "read it"):
             return sum(source.path.stat().st_size for source in self.sources) if plain else None
 
@@ -105,7 +136,9 @@ class Corpus:
             if source.split == "file":
                 waiting.append(whole_text(file))
                 source.texts, size = 1, size + len(waiting[-1]) + 1
-            if waiting and (size >= BLOCK_BYTES or source.split != "file" or source is self.sources[-1]):
+            if waiting and (
+                size >= BLOCK_BYTES or source.split != "file" or source is self.sources[-1]
+            ):
                 block, waiting, size = arrays.from_bytes(waiting), [], 0
                 yield block
             if source.split != "file":
@@ -113,17 +146,20 @@ class Corpus:
                 for texts in source.rows.cells(source.rows.column) if source.rows else split(file):  # type: ignore[misc]
                     source.texts += len(texts)
                     yield from arrays.slices(texts, BLOCK_BYTES * 3 // 2)
-            self.notes[f"column {quoted(source.rows.column)}, {source.rows.how}" if source.rows else file.encoding] = (
-                None
-            )
+            self.notes[
+                f"column {quoted(source.rows.column)}, {source.rows.how}"
+                if source.rows
+                else file.encoding
+            ] = None
 
     def describe(self) -> str:
         units = " or ".join(dict.fromkeys(source.split for source in self.sources)) or "file"
         place = str(self.paths[0]) if len(self.paths) == 1 else counted(len(self.sources), "file")
         place = "standard input" if place == "-" else place
         notes = "; ".join(note.rstrip(", ") for note in list(self.notes)[:4])
-        skipped = f"; skipped {counted(len(self.skipped), 'other file')}: {listed(self.skipped, 3)}" * bool(
-            self.skipped
+        skipped = (
+            f"; skipped {counted(len(self.skipped), 'other file')}: {listed(self.skipped, 3)}"
+            * bool(self.skipped)
         )
         return f"one per {units} in {place} ({notes}){skipped}"
 
@@ -133,7 +169,9 @@ class Corpus:
             return arrays.to_arrow(positions + 1)
         if not hasattr(self, "_index"):
             whole = np.array([source.split == "file" for source in self.sources])
-            shown = arrays.strings(os.fsencode(source.name).decode(errors="replace") for source in self.sources)
+            shown = arrays.strings(
+                os.fsencode(source.name).decode(errors="replace") for source in self.sources
+            )
             self._index = shown, whole, arrays.offsets_of([source.texts for source in self.sources])
         shown, whole, offsets = self._index
         which = np.searchsorted(offsets, positions, "right") - 1
@@ -147,31 +185,45 @@ class Corpus:
         parts: list[Strings] = []
         for source in self.sources:
             if source.rows:
-                parts += source.rows.cells(headers.choose(column, source.rows.names, source.path, "column", "--label"))
+                parts += source.rows.cells(
+                    headers.choose(column, source.rows.names, source.path, "column", "label")
+                )
             elif column == "folder":
                 parts.append(arrays.repeated(source.path.absolute().parent.name, source.texts))
             else:
-                raise VocabtoolError(f"{source.path}: a text file has no columns. Use a table, or --label folder.")
+                raise VocabtoolError(
+                    f"{source.path}: a text file has no columns. Use a table, or --label folder."
+                )
         return arrays.concat(parts)
 
-    def refuse_overwriting(self, target: PathLike | None, others: Iterable[PathLike | None] = ()) -> None:
+    def refuse_overwriting(
+        self, target: PathLike | None, others: Iterable[PathLike | None] = ()
+    ) -> None:
         if target is None or Path(target) == STANDARD_STREAM:
             return
         target, real = Path(target), Path(target).resolve()
         output.refuse_overwriting(target, [*self.paths, *others])
         for path in self.paths:
             if path.is_dir() and real.is_relative_to(path.resolve()):
-                raise VocabtoolError(f"{target}: it lies in the input folder {path}. Choose a place outside.")
+                raise VocabtoolError(
+                    f"{target}: it lies in the input folder {path}. Choose a place outside."
+                )
         if target.is_dir():
             inputs = {
-                path.resolve() for path in [*(source.path for source in self.sources), *map(Path, filter(None, others))]
+                path.resolve()
+                for path in [
+                    *(source.path for source in self.sources),
+                    *map(Path, filter(None, others)),
+                ]
             }
             for source in self.sources:
                 if (real / source.name).resolve() in inputs:
                     output.refuse_overwriting(target / source.name, inputs)
 
     def writes_folder(self, target: Path) -> bool:
-        is_file = target == STANDARD_STREAM or (named_format(target) in ROWS and not target.is_dir())
+        is_file = target == STANDARD_STREAM or (
+            named_format(target) in ROWS and not target.is_dir()
+        )
         return (self.is_many and not is_file) or target.is_dir()
 
     def write(self, name: PathLike, blocks: Iterator[Strings]) -> None:
@@ -182,7 +234,9 @@ class Corpus:
             with output.output_folder(target) as folder:
                 self.write_into(folder, take)
         elif tables and len(self.sources) > 1:
-            raise VocabtoolError(f"{target}: several tables need a folder for their results. Name one with -o.")
+            raise VocabtoolError(
+                f"{target}: several tables need a folder for their results. Name one with -o."
+            )
         elif named_format(target) in ROWS and not tables:
             output.write_table(target, self._as_table(blocks), "texts")
         else:
@@ -195,7 +249,11 @@ class Corpus:
             (folder / parent).mkdir(parents=True, exist_ok=True)
         for source in self.sources:
             path = folder / source.name
-            path = path.with_suffix(".xlsx") if source.rows and suffix(path) in (".xls", ".xlsm") else path
+            path = (
+                path.with_suffix(".xlsx")
+                if source.rows and suffix(path) in (".xls", ".xlsm")
+                else path
+            )
             with output.new_file(path, path) as file:
                 _write_source(file, path, source, take)
 
@@ -214,7 +272,9 @@ class Corpus:
         if len(set(names)) < len(names):  # files of one name from several folders
             with_folders = [path.resolve() for path, _, _ in found]
             if len(set(with_folders)) < len(found):
-                raise VocabtoolError(f"{listed(self.paths)}: a file is among these twice. Name it once.")
+                raise VocabtoolError(
+                    f"{listed(self.paths)}: a file is among these twice. Name it once."
+                )
             common = os.path.commonpath(with_folders)
             names = [path.relative_to(common).as_posix() for path in with_folders]
         sources = []
@@ -222,15 +282,29 @@ class Corpus:
             reading = self.reading
             if kind in ROWS and reading.split and kind not in (Format.DELIMITED, Format.JSON_LINES):
                 raise VocabtoolError(f"{path}: a table has a text per row. Leave out --split.")
-            if name.lower().endswith(".json") and reading.column is None and not reading.split and not self.is_many:
+            if (
+                name.lower().endswith(".json")
+                and reading.column is None
+                and not reading.split
+                and not self.is_many
+            ):
                 raise VocabtoolError(
                     f"{path}: JSON is read as JSON Lines, with a record in each line. Name its --column."
                 )
             if reading.column is not None or (kind in ROWS and not reading.split):
                 rows = ROWS.get(kind) or ROWS[_table_format(path)]
-                sources.append(Source(path, name, "row", rows(path, reading.column, reading.sheet, reading.encoding)))
+                sources.append(
+                    Source(
+                        path,
+                        name,
+                        "row",
+                        rows(path, reading.column, reading.sheet, reading.encoding),
+                    )
+                )
             else:
-                sources.append(Source(path, name, reading.split or ("file" if self.is_many else "line")))
+                sources.append(
+                    Source(path, name, reading.split or ("file" if self.is_many else "line"))
+                )
         return sources
 
     def _files(self, path: Path) -> list[tuple[Path, str, Format]]:
@@ -241,20 +315,35 @@ class Corpus:
         with os_errors(path, "read it"):
             files = list(_walk(path, "", {path.resolve()}))
         endings = [suffix(file) for file, _ in files]
-        kinds = [None if ending in NOT_TEXT else SUFFIXES.get(ending, Format.TEXT) for ending in endings]
-        wants_tables = self.reading.column is not None or sum(kind in ROWS for kind in kinds) > kinds.count(Format.TEXT)
+        kinds = [
+            None if ending in NOT_TEXT else SUFFIXES.get(ending, Format.TEXT) for ending in endings
+        ]
+        wants_tables = self.reading.column is not None or sum(
+            kind in ROWS for kind in kinds
+        ) > kinds.count(Format.TEXT)
         used = [kind is not None and (kind in ROWS) == wants_tables for kind in kinds]
         self.skipped += [name for (_, name), use in zip(files, used, strict=True) if not use]
         if not any(used):
-            raise VocabtoolError(f"{path}: the folder holds no {'table' if self.reading.column else 'text file'}.")
-        return [(*file, kind) for file, kind, use in zip(files, kinds, used, strict=True) if use and kind]
+            raise VocabtoolError(
+                f"{path}: the folder holds no {'table' if self.reading.column else 'text file'}."
+            )
+        return [
+            (*file, kind)
+            for file, kind, use in zip(files, kinds, used, strict=True)
+            if use and kind
+        ]
 
     def _copy(self, pipe: Path) -> Path:
-        copy = Path(tempfile.mkdtemp(prefix="vocabtool-")) / ("input" if pipe == STANDARD_STREAM else pipe.name)
+        copy = Path(tempfile.mkdtemp(prefix="vocabtool-")) / (
+            "input" if pipe == STANDARD_STREAM else pipe.name
+        )
         self._copies[str(copy)] = "standard input" if pipe == STANDARD_STREAM else str(pipe)
         with os_errors(pipe, "read it"), copy.open("wb") as file, ExitStack() as stack:
             shutil.copyfileobj(
-                sys.stdin.buffer if pipe == STANDARD_STREAM else stack.enter_context(pipe.open("rb")), file
+                sys.stdin.buffer
+                if pipe == STANDARD_STREAM
+                else stack.enter_context(pipe.open("rb")),
+                file,
             )
         return copy
 
@@ -278,7 +367,11 @@ def _walk(folder: Path, prefix: str, above: set[Path]) -> Iterator[tuple[Path, s
 def _table_format(path: Path) -> Format:
     """For a table whose name does not tell."""
     with open_bytes(path) as file:
-        return Format.JSON_LINES if file.read(64).lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") else Format.DELIMITED
+        return (
+            Format.JSON_LINES
+            if file.read(64).lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{")
+            else Format.DELIMITED
+        )
 
 
 def _write_source(file: IO[bytes], name: Path, source: Source, take: Portions) -> None:
@@ -286,6 +379,12 @@ def _write_source(file: IO[bytes], name: Path, source: Source, take: Portions) -
         return source.rows.write(file, name, take)
     for part in take.parts(source.texts):
         if len(part) == 1:  # much faster, for a folder of small files
-            file.writelines([part[0].as_buffer(), b"\n\n" if source.split == "paragraph" else b"\n"])
+            file.writelines(
+                [part[0].as_buffer(), b"\n\n" if source.split == "paragraph" else b"\n"]
+            )
         else:
-            file.write(arrays.buffers(arrays.join([part, "\n\n" if source.split == "paragraph" else "\n"]))[0].data)
+            file.write(
+                arrays.buffers(
+                    arrays.join([part, "\n\n" if source.split == "paragraph" else "\n"])
+                )[0].data
+            )

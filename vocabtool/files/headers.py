@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from vocabtool.base.errors import VocabtoolError, listed, quoted
+from vocabtool.errors import VocabtoolError, listed, quoted
+from vocabtool.interface import option
 from vocabtool.words import clean, key
 
 HEAD_ROWS = 30  # filled rows in which a header is looked for
@@ -21,7 +22,9 @@ def find_header(head: Head, wanted: Collection[str]) -> int | None:
     """The position of the first row that has a wanted name, with nothing but titles above it."""
     wanted = {header_key(name) for name in wanted}
     for position, (_, cells) in enumerate(head):
-        if any(header_key(cell) in wanted for cell in cells if len(cell) < 1000) and _are_titles(head, position):
+        if any(header_key(cell) in wanted for cell in cells if len(cell) < 1000) and _are_titles(
+            head, position
+        ):
             return position
     return None
 
@@ -44,7 +47,10 @@ def _are_titles(head: Head, position: int) -> bool:
     set_apart = number > head[position - 1][0] + 1
     if width(cells) > 1:
         # A header with a blank cell, as pandas writes it, is narrower than its rows but reaches as far.
-        narrower = all(width(row) < width(cells) and (width(row) == 1 or _reach(row) < _reach(cells)) for row in above)
+        narrower = all(
+            width(row) < width(cells) and (width(row) == 1 or _reach(row) < _reach(cells))
+            for row in above
+        )
         return narrower or (set_apart and position <= MOST_NOTE_ROWS)
     stand_out = all(map(_is_phrase, above)) and not are_mostly_phrases(head[position + 1 :])
     return (stand_out and position <= MOST_NOTE_ROWS) or (set_apart and position == 1)
@@ -69,7 +75,9 @@ def is_data(first: Sequence[str], below: Head) -> bool:
     if counts_up(first) or not below:
         return False
     numbers = [index for index, cell in enumerate(first) if cell.strip().isdecimal()]
-    has_numbers_below = any(all("".join(row[at : at + 1]).strip().isdecimal() for _, row in below) for at in numbers)
+    has_numbers_below = any(
+        all("".join(row[at : at + 1]).strip().isdecimal() for _, row in below) for at in numbers
+    )
     return has_numbers_below or any(len(cell) > 3 * LONGEST_NAME for cell in first)
 
 
@@ -93,7 +101,9 @@ def column_names(cells: Sequence[str], place: object) -> list[str]:
     seen = set()
     for name in names:
         if header_key(name) in seen:
-            raise VocabtoolError(f"{place}: two columns have the same header, {quoted(name)}. Rename one of them.")
+            raise VocabtoolError(
+                f"{place}: two columns have the same header, {quoted(name)}. Rename one of them."
+            )
         seen.add(header_key(name))
     return names
 
@@ -103,10 +113,12 @@ def named(name: str, names: Collection[str]) -> str | None:
     return next((other for other in names if header_key(other) == header_key(name)), None)
 
 
-def choose(choice: str, names: Collection[str], place: object, what: str, option: str) -> str:
+def choose(choice: str, names: Collection[str], place: object, what: str, keyword: str) -> str:
     """The column or sheet that a user chose, by its name or by its number from 1."""
     if (found := choice if choice in names else named(choice, names)) is not None:
         return found
     if choice.isdecimal() and 1 <= int(choice) <= len(names):
         return list(names)[int(choice) - 1]
-    raise VocabtoolError(f"{place}: no {what} {quoted(choice)} among {listed(names)}. Choose one with {option}.")
+    raise VocabtoolError(
+        f"{place}: no {what} {quoted(choice)} among {listed(names)}. Choose one with {option(keyword)}."
+    )

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Strings
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
 
 _ITEM = re.compile(r"(?:\\.|[^|])+", re.DOTALL)
 
@@ -35,7 +35,9 @@ def joined(lists: pa.Array) -> Strings:
     if arrays.holds_byte(items, b"|\\").any():
         items = pc.replace_substring(pc.replace_substring(items, "\\", "\\\\"), "|", "\\|")
     lengths = pc.list_value_length(lists)
-    offsets = arrays.offsets_of(arrays.to_numpy(lengths.fill_null(0) if lengths.null_count else lengths))
+    offsets = arrays.offsets_of(
+        arrays.to_numpy(lengths.fill_null(0) if lengths.null_count else lengths)
+    )
     return pc.binary_join(as_lists(items, offsets), arrays.scalar("|"))
 
 
@@ -47,7 +49,9 @@ def split(cells: Strings) -> tuple[Strings, I64]:
     items, rows = lists.flatten(), np.repeat(simple, arrays.to_numpy(pc.list_value_length(lists)))
     if has_escapes.any():
         others = [
-            (row, item) for row in np.flatnonzero(has_escapes).tolist() for item in split_cell(cells[row].as_py())
+            (row, item)
+            for row in np.flatnonzero(has_escapes).tolist()
+            for item in split_cell(cells[row].as_py())
         ]
         items = arrays.concat([items, arrays.strings(item for _, item in others)])
         rows = np.concatenate([rows, [row for row, _ in others]]).astype(np.int64)
@@ -64,10 +68,16 @@ def real_lists(cells: Strings) -> pa.LargeListArray:
 
 def python_lists(lists: pa.Array) -> list[list[object]]:
     """Equal items share one object, which matters for millions of tri-grams."""
-    if not pa.types.is_large_string(lists.type.value_type) or lists.null_count or lists.flatten().null_count:
+    if (
+        not pa.types.is_large_string(lists.type.value_type)
+        or lists.null_count
+        or lists.flatten().null_count
+    ):
         return lists.to_pylist()
     encoded = lists.flatten().dictionary_encode()
-    items = np.array(encoded.dictionary.to_pylist(), object)[arrays.to_numpy(encoded.indices)].tolist()
+    items = np.array(encoded.dictionary.to_pylist(), object)[
+        arrays.to_numpy(encoded.indices)
+    ].tolist()
     borders = arrays.offsets_of(arrays.to_numpy(pc.list_value_length(lists))).tolist()
     return [items[start:end] for start, end in pairwise(borders)]
 
@@ -80,7 +90,9 @@ def from_python_syntax(cells: Strings) -> Strings:
     if not arrays.holds_byte(cells, b"[").any():
         return cells
     simple = arrays.matches(cells, r"""^\[('[^'|\\]+'(, '[^'|\\]+')*)?\]$""")
-    converted = arrays.choose(simple, pc.replace_substring(pc.utf8_slice_codeunits(cells, 2, -2), "', '", "|"), cells)
+    converted = arrays.choose(
+        simple, pc.replace_substring(pc.utf8_slice_codeunits(cells, 2, -2), "', '", "|"), cells
+    )
     return arrays.patch(converted, ~simple & arrays.matches(cells, PYTHON_LIST), _from_python)
 
 

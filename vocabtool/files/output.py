@@ -13,13 +13,13 @@ from typing import IO, Any, cast
 
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError, os_errors
-from vocabtool.base.threads import threaded
-from vocabtool.files import delimited
-from vocabtool.files.columnar import plain_text
-from vocabtool.files.formats import Format, PathLike, named_format, suffix
-from vocabtool.files.sheets import Sheet
+from vocabtool.errors import VocabtoolError, os_errors
+from vocabtool.files.cells import plain_text
+from vocabtool.files.formats import delimited
+from vocabtool.files.formats.detect import Format, PathLike, named_format, suffix
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.native import arrays
+from vocabtool.native.threads import threaded
 
 STANDARD_STREAM = Path("-")
 TABLE_ENDINGS = ".csv, .tsv, .parquet, .jsonl, .ods or .xlsx"
@@ -34,11 +34,19 @@ def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None
         if not output.absolute().parent.is_dir():
             raise VocabtoolError(f"{output}: there is no folder {output.parent}. Create it first.")
         if output.exists() and output.with_name(f"{output.name}.vocabtool").is_dir():
-            raise VocabtoolError(f"{output}: this is a vocabulary, and would be overwritten. Choose another name.")
+            raise VocabtoolError(
+                f"{output}: this is a vocabulary, and would be overwritten. Choose another name."
+            )
         exists, real = output.exists(), output.resolve()
         for source in map(Path, filter(None, inputs)):
-            if (source.exists() and source.samefile(output)) if exists else source.absolute() == real:
-                raise VocabtoolError(f"{output}: this is also an input, and would be overwritten. Choose another name.")
+            if (
+                (source.exists() and source.samefile(output))
+                if exists
+                else source.absolute() == real
+            ):
+                raise VocabtoolError(
+                    f"{output}: this is also an input, and would be overwritten. Choose another name."
+                )
 
 
 def copy_aside(path: Path) -> Path:
@@ -91,7 +99,9 @@ def new_file(path: Path, name: Path) -> Iterator[IO[bytes]]:
 def output_folder(path: Path) -> Iterator[Path]:
     """A folder to fill, whose files move to `path` at the end."""
     if path.exists() and not path.is_dir():
-        raise VocabtoolError(f"{path}: this is a file, and several inputs need a folder for their results.")
+        raise VocabtoolError(
+            f"{path}: this is a file, and several inputs need a folder for their results."
+        )
     temporary = _temporary_beside(path.resolve())
     with os_errors(path, "write it"):
         try:
@@ -107,7 +117,9 @@ def output_folder(path: Path) -> Iterator[Path]:
 
 def require_table_name(path: PathLike) -> None:
     if suffix(Path(path)) in (".xls", ".xlsm", ".dic", ".json", ".html", ".pdf"):
-        raise VocabtoolError(f"{path}: a table cannot be written in this format. End the name in {TABLE_ENDINGS}.")
+        raise VocabtoolError(
+            f"{path}: a table cannot be written in this format. End the name in {TABLE_ENDINGS}."
+        )
 
 
 def write_table(path: Path, batches: Iterable[pa.Table], name: str = "table") -> None:
@@ -123,7 +135,12 @@ def write_sheet(path: Path, *sheets: Sheet) -> None:
 
 
 def write_batches(
-    file: IO[bytes], path: Path, batches: Iterable[pa.Table], name: str, separator: str = "", header: bool = True
+    file: IO[bytes],
+    path: Path,
+    batches: Iterable[pa.Table],
+    name: str,
+    separator: str = "",
+    header: bool = True,
 ) -> None:
     require_table_name(path)
     batches = iter(batches)
@@ -137,14 +154,18 @@ def write_batches(
                 for batch in batches:
                     writer.write_table(batch)
         case Format.WORKBOOK:
-            _write_sheets(file, path, [Sheet(name, pa.concat_tables(_fitting_a_sheet(path, batches)))])
+            _write_sheets(
+                file, path, [Sheet(name, pa.concat_tables(_fitting_a_sheet(path, batches)))]
+            )
         case Format.JSON_LINES:
             for batch in batches:
                 file.write(json_lines(batch.to_pylist()))
         case _:
             separator = separator or delimited.usual_separator(path)
             file.write(delimited.render_header(first.column_names, separator) if header else b"")
-            for lines in threaded(lambda batch: delimited.render([*map(plain_text, batch)], separator), batches):
+            for lines in threaded(
+                lambda batch: delimited.render([*map(plain_text, batch)], separator), batches
+            ):
                 file.write(arrays.buffers(lines)[0].data)
 
 
@@ -155,17 +176,19 @@ def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
 
 def _write_sheets(file: IO[bytes], path: Path, sheets: Any) -> None:
     if named_format(path) is Format.WORKBOOK:
-        from vocabtool.files.workbooks import write_workbook
+        from vocabtool.files.formats.workbooks import write_workbook
 
         require_table_name(path)
         write_workbook(file, path, sheets)
     else:
         table = sheets[0].table
-        write_batches(file, path, (table.slice(at, 100_000) for at in range(0, len(table) or 1, 100_000)), "")
+        write_batches(
+            file, path, (table.slice(at, 100_000) for at in range(0, len(table) or 1, 100_000)), ""
+        )
 
 
 def _fitting_a_sheet(path: Path, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
-    from vocabtool.files.workbooks import require_room
+    from vocabtool.files.formats.workbooks import require_room
 
     rows = 0
     for batch in batches:

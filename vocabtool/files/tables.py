@@ -7,15 +7,17 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, U8, Bools, Strings
-from vocabtool.base.errors import VocabtoolError, quoted
-from vocabtool.files import headers, wordlists
-from vocabtool.files.columnar import broken_text, column_as_text, open_parquet
-from vocabtool.files.decoding import TextFile
-from vocabtool.files.delimited import DelimitedFile
-from vocabtool.files.formats import Format, true_format
-from vocabtool.files.sheets import Grid, as_text
+from vocabtool.errors import VocabtoolError, quoted
+from vocabtool.files import headers
+from vocabtool.files.cells import as_text, broken_text, column_as_text
+from vocabtool.files.formats import wordlists
+from vocabtool.files.formats.decoding import TextFile
+from vocabtool.files.formats.delimited import DelimitedFile
+from vocabtool.files.formats.detect import Format, true_format
+from vocabtool.files.formats.parquet import open_parquet
+from vocabtool.files.formats.sheets import Grid
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, U8, Bools, Strings
 
 
 @dataclass
@@ -52,7 +54,8 @@ class Table:
         """The position of each column that has a header or content."""
         names = headers.column_names(self.header, self.place)
         used = [
-            bool(cell.strip()) or has_content(column) for cell, column in zip(self.header, self.columns, strict=True)
+            bool(cell.strip()) or has_content(column)
+            for cell, column in zip(self.header, self.columns, strict=True)
         ]
         return {name: index for index, name in enumerate(names) if used[index]}
 
@@ -65,7 +68,7 @@ def read_tables(path: Path, wanted: Collection[str], encoding: str | None = None
     """The tables in a file: one, or a workbook's sheets. A header is known by having one of the wanted names."""
     match true_format(path):
         case Format.WORKBOOK:
-            from vocabtool.files.workbooks import read_workbook
+            from vocabtool.files.formats.workbooks import read_workbook
 
             return [_from_grid(grid, str(path), wanted) for grid in read_workbook(path)]
         case Format.PARQUET:
@@ -77,7 +80,9 @@ def read_tables(path: Path, wanted: Collection[str], encoding: str | None = None
             file = TextFile(path, encoding or wordlists.hunspell_encoding(path))
             return [_from_words(file, wordlists.read_hunspell(file), "Hunspell dictionary")]
         case Format.JSON_LINES:
-            raise VocabtoolError(f"{path}: words are not read from JSON Lines. Save them as CSV or as a word list.")
+            raise VocabtoolError(
+                f"{path}: words are not read from JSON Lines. Save them as CSV or as a word list."
+            )
     delimited = DelimitedFile(path, wanted, encoding)
     if delimited.header_found and len(delimited.header) > 1 and delimited.separator == "\t":
         return [from_delimited(delimited)]
@@ -90,7 +95,7 @@ def choose_sheets(tables: list[Table], sheet: str | None) -> list[Table]:
     names = [table.sheet for table in tables]
     if sheet is None or not any(names):
         return tables
-    return [tables[names.index(headers.choose(sheet, names, tables[0].file, "sheet", "--sheet"))]]
+    return [tables[names.index(headers.choose(sheet, names, tables[0].file, "sheet", "sheet"))]]
 
 
 def from_typed(table: pa.Table, file: str) -> Table:
@@ -105,7 +110,16 @@ def from_values(values: Sequence[object], file: str) -> Table:
         cells, kinds = as_text(values)
     except UnicodeEncodeError as error:
         raise broken_text(error) from None
-    return Table(file, "", [""], [cells], [kinds], np.arange(len(cells)) + 1, is_list=True, counts_blanks=True)
+    return Table(
+        file,
+        "",
+        [""],
+        [cells],
+        [kinds],
+        np.arange(len(cells)) + 1,
+        is_list=True,
+        counts_blanks=True,
+    )
 
 
 def _named_columns(table: pa.Table) -> Iterator[tuple[str, pa.ChunkedArray]]:
@@ -114,7 +128,14 @@ def _named_columns(table: pa.Table) -> Iterator[tuple[str, pa.ChunkedArray]]:
 
 def _from_words(file: TextFile, words: Strings, what: str) -> Table:
     return Table(
-        str(file.path), "", [""], [words], [None], np.arange(len(words)) + 1, f"{file.encoding}, {what}", is_list=True
+        str(file.path),
+        "",
+        [""],
+        [words],
+        [None],
+        np.arange(len(words)) + 1,
+        f"{file.encoding}, {what}",
+        is_list=True,
     )
 
 
@@ -143,7 +164,9 @@ def from_delimited(file: DelimitedFile) -> Table:
 
 
 def _from_grid(grid: Grid, file: str, wanted: Collection[str]) -> Table:
-    first_rows = zip(*(column[: headers.HEAD_ROWS].to_pylist() for column in grid.columns), strict=True)
+    first_rows = zip(
+        *(column[: headers.HEAD_ROWS].to_pylist() for column in grid.columns), strict=True
+    )
     head = list(zip(grid.rows[: headers.HEAD_ROWS].tolist(), first_rows, strict=True))
     position = headers.find_header(head, wanted)
     if position is None and sum(map(has_content, grid.columns)) > 1:

@@ -14,12 +14,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I32, I64, Strings
-from vocabtool.base.errors import os_errors
-from vocabtool.base.interning import Interner, grown
-from vocabtool.base.kernels import AHEAD, kernel, prefetch
-from vocabtool.base.threads import threaded
+from vocabtool.errors import os_errors
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I32, I64, Strings
+from vocabtool.native.interning import Interner, grown
+from vocabtool.native.kernels import AHEAD, kernel, prefetch
+from vocabtool.native.threads import threaded
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.phrases import MERGED
 from vocabtool.tfidf.statistics import Statistics
@@ -54,8 +54,12 @@ class Spool:
         self.places: list[Place] = []
 
     def append(self, block: Block) -> None:
-        with os_errors(tempfile.gettempdir(), "write to this folder for temporary files (TMPDIR names another)"):
-            self.places.append(Place(self._file.tell(), block.first_text, len(block.offsets), len(block.forms)))
+        with os_errors(
+            tempfile.gettempdir(), "write to this folder for temporary files (TMPDIR names another)"
+        ):
+            self.places.append(
+                Place(self._file.tell(), block.first_text, len(block.offsets), len(block.forms))
+            )
             self._file.write(block.offsets.data)
             self._file.write(block.forms.data)
             self._file.flush()
@@ -92,7 +96,9 @@ def read_tokens(blocks: Iterable[pa.Array], lookup: Lookup, *, keep_tokens: bool
         offsets = arrays.to_numpy(block.offsets)
         return Spans(data, borders[:-1], borders[1:], offsets - offsets[0]), False
 
-    for numbered in threaded(lambda found: forms.number(*found), threaded(find, blocks), serial=True):
+    for numbered in threaded(
+        lambda found: forms.number(*found), threaded(find, blocks), serial=True
+    ):
         block = counter.count(*numbered)
         if keep_tokens:
             spool.append(block)
@@ -115,7 +121,9 @@ class _Forms:
             at = np.flatnonzero(forms == MERGED)
             written = arrays.spans(spans.data, spans.starts[at], spans.ends[at])
             oddly_spaced = arrays.matches(written, r"[\t-\r\x1c-\x1f\x85]|[^\PZ ]|  ")
-            forms[at] = self.interner.add(arrays.patch(written, oddly_spaced, lambda text: " ".join(text.split())))
+            forms[at] = self.interner.add(
+                arrays.patch(written, oddly_spaced, lambda text: " ".join(text.split()))
+            )
         return spans.offsets, forms, self.interner.strings(before)
 
 
@@ -129,12 +137,20 @@ class _Counter:
     def count(self, offsets: I64, forms: I32, new_forms: Strings) -> Block:
         terms, misread = self.lookup.terms(self.lookup.keys(new_forms))
         self.term_of_form = _extended(self.term_of_form, self.forms, self.terms.add(terms))
-        self.misread = _extended(self.misread, self.forms, np.full(len(terms), -1) if misread is None else misread)
+        self.misread = _extended(
+            self.misread, self.forms, np.full(len(terms), -1) if misread is None else misread
+        )
         self.tallies = grown(self.tallies, TALLY_WIDTH * len(self.terms))
         self.first_seen = grown(self.first_seen, len(self.terms) + 1)
         block, texts = Block(self.texts, offsets, forms), len(offsets) - 1
-        self.seen = tally(*block, texts, self.term_of_form, self.tallies, self.first_seen, self.seen)
-        self.texts, self.tokens, self.forms = self.texts + texts, self.tokens + len(forms), self.forms + len(new_forms)
+        self.seen = tally(
+            *block, texts, self.term_of_form, self.tallies, self.first_seen, self.seen
+        )
+        self.texts, self.tokens, self.forms = (
+            self.texts + texts,
+            self.tokens + len(forms),
+            self.forms + len(new_forms),
+        )
         return block
 
     def finish(self, spool: Spool, forms: Strings) -> Tokens:
@@ -144,8 +160,16 @@ class _Counter:
         renumbered[order] = np.arange(self.seen)
         terms = self.terms.strings()
         in_order = np.array_equal(renumbered, np.arange(len(terms)))
-        statistics = Statistics(self.texts, self.tokens, terms if in_order else arrays.pick(terms, order), count, df)
-        return Tokens(spool, statistics, forms, renumbered[self.term_of_form[: self.forms]], self.misread[: self.forms])
+        statistics = Statistics(
+            self.texts, self.tokens, terms if in_order else arrays.pick(terms, order), count, df
+        )
+        return Tokens(
+            spool,
+            statistics,
+            forms,
+            renumbered[self.term_of_form[: self.forms]],
+            self.misread[: self.forms],
+        )
 
 
 def _extended(array: I32, used: int, values: arrays.Integers) -> I32:
@@ -156,7 +180,14 @@ def _extended(array: I32, used: int, values: arrays.Integers) -> I32:
 
 @kernel
 def tally(
-    first_text: int, offsets: I64, forms: I32, texts: int, term_of_form: I32, tallies: I64, first_seen: I32, seen: int
+    first_text: int,
+    offsets: I64,
+    forms: I32,
+    texts: int,
+    term_of_form: I32,
+    tallies: I64,
+    first_seen: I32,
+    seen: int,
 ) -> int:
     """Add to each term's row of `tallies`, and list new terms in `first_seen`. Returns how many that now holds."""
     last = offsets[texts] - 1

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import log
 
-from vocabtool.base.reports import Report, aligned
+from vocabtool.reports import Report, aligned
 
 
 class Part(NamedTuple):
@@ -39,7 +39,10 @@ TF = {
     "log": Part("1 + ln c", lambda c: 1 + log(c)),
     "count": Part("c", lambda c: c),
     "share": Part("c/L", lambda c, L: c / L),
-    "bm25": Part("c/(c + 1.5·(0.25 + 0.75·L/mean L))", lambda c, L, mean: c / (c + 1.5 * (0.25 + 0.75 * L / mean))),
+    "bm25": Part(
+        "c/(c + 1.5·(0.25 + 0.75·L/mean L))",
+        lambda c, L, mean: c / (c + 1.5 * (0.25 + 0.75 * L / mean)),
+    ),
     "log1p": Part("ln(1 + c)", lambda c: log(1 + c)),
     "binary": Part("1", lambda c: np.ones_like(c)),
 }
@@ -68,8 +71,17 @@ class FormulaTable(Report):
     parts: list[dict[str, str]]
 
     def lines(self) -> list[str]:
-        tables = [aligned([list(rows[0]), *(list(row.values()) for row in rows)], "<") for rows in vars(self).values()]
-        return [*tables[0], "", *tables[1], "", *(__doc__ or "").partition(". ")[2].replace("\n\n", "\n").splitlines()]
+        tables = [
+            aligned([list(rows[0]), *(list(row.values()) for row in rows)], "<")
+            for rows in vars(self).values()
+        ]
+        return [
+            *tables[0],
+            "",
+            *tables[1],
+            "",
+            *(__doc__ or "").partition(". ")[2].replace("\n\n", "\n").splitlines(),
+        ]
 
 
 def formulas() -> FormulaTable:
@@ -78,13 +90,26 @@ def formulas() -> FormulaTable:
         "--tokenizer": TOKENIZERS,
         "--tf": {name: part.text for name, part in TF.items()},
         "--idf": {name: part.text for name, part in IDF.items()},
-        "--norm": {"none": "", "l1": "divided by the sum of sizes", "l2": "divided by the root of the sum of squares"},
+        "--norm": {
+            "none": "",
+            "l1": "divided by the sum of sizes",
+            "l2": "divided by the root of the sum of squares",
+        },
     }
     return FormulaTable(
         [
-            {"formula": name, "tokenizer": row.tokenizer, "tf": TF[row.tf].text, "idf": IDF[row.idf].text}
+            {
+                "formula": name,
+                "tokenizer": row.tokenizer,
+                "tf": TF[row.tf].text,
+                "idf": IDF[row.idf].text,
+            }
             | {"norm": row.norm}
             for name, row in FORMULAS.items()
         ],
-        [{"option": option, "name": name, "is": text} for option in parts for name, text in parts[option].items()],
+        [
+            {"option": option, "name": name, "is": text}
+            for option in parts
+            for name, text in parts[option].items()
+        ],
     )

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import F64, I32, I64, Bools, Integers, Strings
-from vocabtool.base.errors import VocabtoolError
-from vocabtool.base.interning import Interner
+from vocabtool.errors import VocabtoolError
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I32, I64, Bools, Integers, Strings
+from vocabtool.native.interning import Interner
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.options import Options, arity
 from vocabtool.tfidf.statistics import Statistics
@@ -61,32 +61,51 @@ class Model:
         if self.lookup.has_vocabulary:
             entries = self.lookup.distinct_entries()
             unseen = arrays.pick(entries, self._positions(entries) < 0)
-            terms, fitted = arrays.concat([terms, unseen]), np.r_[fitted, np.full(len(unseen), -1, np.int32)]
+            terms, fitted = (
+                arrays.concat([terms, unseen]),
+                np.r_[fitted, np.full(len(unseen), -1, np.int32)],
+            )
         rows = np.flatnonzero(self._classify(terms, fitted)[1])
-        rows = rows[np.argsort(-at(self.statistics.count, fitted[rows]), kind="stable")][: self.options.max_terms]
-        count, df = (at(values, fitted[rows]) for values in (self.statistics.count, self.statistics.df))
+        rows = rows[np.argsort(-at(self.statistics.count, fitted[rows]), kind="stable")][
+            : self.options.max_terms
+        ]
+        count, df = (
+            at(values, fitted[rows]) for values in (self.statistics.count, self.statistics.df)
+        )
         return TermTable(arrays.pick(terms, rows), fitted[rows], count, df)
 
     def idf(self, df: I64) -> F64:
         if not self.statistics.texts:
             return np.zeros(len(df))
         values = self._apply("idf", df.astype(float), float(self.statistics.texts))
-        if not np.isfinite(values).all():  # an entry that the corpus never had, and a formula that divides by df
+        if not np.isfinite(
+            values
+        ).all():  # an entry that the corpus never had, and a formula that divides by df
             values = self._apply(
-                "idf", np.where(np.isfinite(values), df, df.clip(1)).astype(float), self.statistics.texts
+                "idf",
+                np.where(np.isfinite(values), df, df.clip(1)).astype(float),
+                self.statistics.texts,
             )
         return _finite("idf", values)
 
     def tf(self, counts: I32, lengths: I64, repeats: I64) -> F64:
         """The counts of several texts, with each text's length and its number of counts."""
-        length = np.repeat(lengths.astype(float), repeats) if arity(self.options.part("tf").function) > 1 else None
-        mean_length = self.statistics.tokens / self.statistics.texts if self.statistics.tokens else 1.0
+        length = (
+            np.repeat(lengths.astype(float), repeats)
+            if arity(self.options.part("tf").function) > 1
+            else None
+        )
+        mean_length = (
+            self.statistics.tokens / self.statistics.texts if self.statistics.tokens else 1.0
+        )
         return _finite("tf", self._apply("tf", counts.astype(float), length, mean_length))
 
     def _apply(self, part: str, *arguments: Any) -> F64:
         function = self.options.part(part).function
         with np.errstate(all="ignore"):
-            return np.broadcast_to(np.asarray(function(*arguments[: arity(function)]), float), len(arguments[0]))
+            return np.broadcast_to(
+                np.asarray(function(*arguments[: arity(function)]), float), len(arguments[0])
+            )
 
     def _positions(self, terms: Strings) -> I32:
         if terms is self.statistics.terms:
@@ -104,16 +123,24 @@ class Model:
         if options.min_length > 1:
             passes &= arrays.to_numpy(pc.utf8_length(terms)) >= options.min_length
         scored = passes & (known | (fitted >= 0) & (options.unknown == "score"))
-        protected = np.isin(entries, vocabulary.keep) & ~stopped | passes & ~known & (options.unknown == "keep")
+        protected = np.isin(entries, vocabulary.keep) & ~stopped | passes & ~known & (
+            options.unknown == "keep"
+        )
         return known, scored, protected
 
 
 def at(values: Any, positions: Integers) -> Any:
     """`values[positions]`, and 0 where the position is -1."""
-    return np.where(positions >= 0, values[positions], 0) if len(values) else np.zeros(len(positions), values.dtype)
+    return (
+        np.where(positions >= 0, values[positions], 0)
+        if len(values)
+        else np.zeros(len(positions), values.dtype)
+    )
 
 
 def _finite(part: str, values: F64) -> F64:
     if not np.isfinite(values).all():
-        raise VocabtoolError(f"The {part} function gave a value that is not a finite number. Check its divisions.")
+        raise VocabtoolError(
+            f"The {part} function gave a value that is not a finite number. Check its divisions."
+        )
     return values

@@ -8,7 +8,7 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from vocabtool.base.errors import VocabtoolError, nearest, quoted, require_choice, require_whole
+from vocabtool.errors import VocabtoolError, nearest, quoted, require_choice, require_whole
 from vocabtool.tfidf.formulas import FORMULAS, IDF, NORMS, TF, TOKENIZERS, Part
 
 Amount: TypeAlias = int | float | str  # 5 or "5" is a number of texts; 0.05 or "5%" is a share
@@ -40,13 +40,18 @@ class Options:
         return cls(**{name: value for name, value in given.items() if value is not None})
 
     def __post_init__(self) -> None:
-        require_choice("--formula", self.formula, FORMULAS)
-        require_choice("--unknown", self.unknown, ["drop", "keep", "score"])
-        for name, choices in [("tokenizer", [*TOKENIZERS]), ("tf", [*TF]), ("idf", [*IDF]), ("norm", [*NORMS])]:
+        require_choice("formula", self.formula, FORMULAS)
+        require_choice("unknown", self.unknown, ["drop", "keep", "score"])
+        for name, choices in [
+            ("tokenizer", [*TOKENIZERS]),
+            ("tf", [*TF]),
+            ("idf", [*IDF]),
+            ("norm", [*NORMS]),
+        ]:
             if not (name in ("tf", "idf") and callable(self.chosen(name))):
-                require_choice(f"--{name}", self.chosen(name), choices)
-        require_whole("--min-length", self.min_length, 0)
-        require_whole("--max-terms", self.max_terms, 1)
+                require_choice(f"{name}", self.chosen(name), choices)
+        require_whole("min_length", self.min_length, 0)
+        require_whole("max_terms", self.max_terms, 1)
         self.df_range(0)
 
     def chosen(self, part: str) -> Any:
@@ -60,10 +65,14 @@ class Options:
         return (TF if name == "tf" else IDF)[chosen]
 
     def df_range(self, texts: int) -> tuple[int, int]:
-        return math.ceil(_texts("--min-df", self.min_df, texts)), math.floor(_texts("--max-df", self.max_df, texts))
+        return math.ceil(_texts("--min-df", self.min_df, texts)), math.floor(
+            _texts("--max-df", self.max_df, texts)
+        )
 
     def describe(self) -> str:
-        changed = any(self.chosen(part) != value for part, value in FORMULAS[self.formula]._asdict().items())
+        changed = any(
+            self.chosen(part) != value for part, value in FORMULAS[self.formula]._asdict().items()
+        )
         return (
             f"{self.formula}{', changed' * changed}: tf {self.part('tf').text}, idf {self.part('idf').text}, "
             f"norm {self.chosen('norm')}, tokenizer {self.chosen('tokenizer')}"
@@ -79,12 +88,16 @@ class Selection:
 
     def __post_init__(self) -> None:
         if sum(choice is not None for choice in (self.threshold, self.keep, self.top)) != 1:
-            raise VocabtoolError("Choose one of --threshold T, --keep SHARE and --top K. A good start is --keep 30%.")
+            raise VocabtoolError(
+                "Choose one of --threshold T, --keep SHARE and --top K. A good start is --keep 30%."
+            )
         if self.threshold is not None and not (
             isinstance(self.threshold, numbers.Real) and math.isfinite(self.threshold)
         ):
-            raise VocabtoolError(f"--threshold cannot be {quoted(self.threshold)}. Give a number, such as 4.")
-        require_whole("--top", self.top, 1)
+            raise VocabtoolError(
+                f"--threshold cannot be {quoted(self.threshold)}. Give a number, such as 4."
+            )
+        require_whole("top", self.top, 1)
         if self.keep is not None:
             share("--keep", self.keep)
 
@@ -98,15 +111,22 @@ def share(option: str, value: Amount) -> Fraction:
             return number
     except ValueError:
         pass
-    raise VocabtoolError(f"{option} cannot be {quoted(value)}. Give a share from 0% to 100%, such as 30% or 0.3.")
+    raise VocabtoolError(
+        f"{option} cannot be {quoted(value)}. Give a share from 0% to 100%, such as 30% or 0.3."
+    )
 
 
 def _texts(option: str, amount: Amount, texts: int) -> Fraction:
-    return Fraction(int(amount)) if str(amount).strip().isdecimal() else share(option, amount) * texts
+    return (
+        Fraction(int(amount)) if str(amount).strip().isdecimal() else share(option, amount) * texts
+    )
 
 
 def arity(function: Callable[..., Any]) -> int:
     """How many arguments a tf or idf function asks for."""
     if hasattr(function, "nin"):  # a NumPy ufunc
         return function.nin
-    return sum(parameter.default is parameter.empty for parameter in inspect.signature(function).parameters.values())
+    return sum(
+        parameter.default is parameter.empty
+        for parameter in inspect.signature(function).parameters.values()
+    )

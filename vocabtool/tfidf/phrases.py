@@ -7,12 +7,12 @@ white space comes before it.
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I32, I64, U8, Strings
-from vocabtool.base.interning import Interner
-from vocabtool.base.kernels import kernel
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I32, I64, U8, Strings
+from vocabtool.native.interning import Interner
+from vocabtool.native.kernels import kernel
 from vocabtool.tfidf.tokenize import ATOM, OTHER, SPACE, Spans, character, classes, find_spans
-from vocabtool.words import identities
+from vocabtool.words import match_keys
 
 MERGED = -1
 
@@ -24,7 +24,9 @@ class Phrases:
         self.table[signs[self.table[signs] == OTHER]] = ATOM
         spans = find_spans(entries, self.table)
         self.atoms = Interner()
-        atoms = self.atoms.add(identities(arrays.spans(spans.data, spans.starts, spans.ends), case_sensitive))
+        atoms = self.atoms.add(
+            match_keys(arrays.spans(spans.data, spans.starts, spans.ends), case_sensitive)
+        )
         labels = 2 * atoms.astype(np.int64) + (spans.data[spans.starts - 1] == ord(" "))
 
         at, ends = spans.offsets[:-1], spans.offsets[1:]
@@ -38,7 +40,9 @@ class Phrases:
             edges, nodes = np.unique(nodes[goes_on] << 32 | labels[at], return_inverse=True)
             levels.append(edges)
             nodes, node_count = nodes + node_count, node_count + len(edges)
-        self._edges = np.concatenate(levels)  # sorted, since each level's parents follow the last one's
+        self._edges = np.concatenate(
+            levels
+        )  # sorted, since each level's parents follow the last one's
         self._children = np.searchsorted(self._edges >> 32, np.arange(node_count + 1))
         self._is_entry = np.zeros(node_count, np.uint8)
         self._is_entry[np.concatenate(last_nodes)] = 1
@@ -48,7 +52,9 @@ class Phrases:
         trie = (len(self.atoms), self._edges, self._children, self._is_entry)
         place = (spans.data, spans.starts, spans.ends, spans.offsets, len(spans.offsets) - 1)
         count = merge_longest(*place, self.table, forms, atom_of_form, *trie)
-        return Spans(spans.data, spans.starts[:count], spans.ends[:count], spans.offsets), forms[:count]
+        return Spans(spans.data, spans.starts[:count], spans.ends[:count], spans.offsets), forms[
+            :count
+        ]
 
 
 @kernel
@@ -81,7 +87,11 @@ def merge_longest(
                 node = atoms + low if kind != OTHER and edges[low] == wanted else -1
             stays = last >= 0 or table[character(data, starts[at])[0]] != ATOM
             last = max(last, at)
-            forms[left], starts[left], ends[left] = MERGED if last > at else forms[at], starts[at], ends[last]
+            forms[left], starts[left], ends[left] = (
+                MERGED if last > at else forms[at],
+                starts[at],
+                ends[last],
+            )
             left += stays
             at = last + 1
         offsets[text + 1] = left

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import F64, I32, I64
-from vocabtool.base.kernels import AHEAD, kernel, prefetch
-from vocabtool.base.progress import tracked
-from vocabtool.base.threads import threaded
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I32, I64
+from vocabtool.native.kernels import AHEAD, kernel, prefetch
+from vocabtool.native.threads import threaded
+from vocabtool.progress import tracked
 from vocabtool.tfidf.count import Block, Place, Tokens
 from vocabtool.tfidf.formulas import NORMS
 from vocabtool.tfidf.model import Model, at
@@ -47,13 +47,17 @@ class Scores:
         self._local = threading.local()
         self._means = None if means is None else at(means, verdicts.fitted)
         unscored = np.where(verdicts.protected, PROTECTED, DROPPED)
-        codes = np.append(np.where(verdicts.scored, np.arange(len(self.terms)), unscored), DROPPED).astype(np.int32)
+        codes = np.append(
+            np.where(verdicts.scored, np.arange(len(self.terms)), unscored), DROPPED
+        ).astype(np.int32)
         self._code_of_form = codes[tokens.term_of_form]
 
     def map(self, function: Callable[[Bags], Result], description: str) -> Iterator[Result]:
         """The function of each block, in order, on all cores."""
         places = self.tokens.spool.places
-        return tracked(threaded(lambda place: function(self.bags(place)), places), description, len(places))
+        return tracked(
+            threaded(lambda place: function(self.bags(place)), places), description, len(places)
+        )
 
     def bags(self, place: Place) -> Bags:
         if not hasattr(self._local, "scratch"):
@@ -62,7 +66,9 @@ class Scores:
         terms, counts, items = (arrays.empty(len(block.forms) + 1, np.int32) for _ in range(3))
         offsets = np.zeros(len(block.offsets), np.int64)
         found = (offsets, terms, counts, items)
-        size = fill_bags(block.offsets, block.forms, len(offsets) - 1, self._code_of_form, scratch, *found)
+        size = fill_bags(
+            block.offsets, block.forms, len(offsets) - 1, self._code_of_form, scratch, *found
+        )
         terms, counts = terms[:size], counts[:size]
         if self._means is not None:
             return Bags(block, offsets, terms, counts, self._means.take(terms), items[:-1])
@@ -81,9 +87,15 @@ def score_sums(scores: Scores) -> F64:
 
     def split(bags: Bags) -> tuple[I32, F64, F64]:
         coarse = np.rint(bags.scores * 2.0**18) / 2.0**18
-        return scores.verdicts.fitted.take(bags.terms), coarse, np.rint((bags.scores - coarse) * 2.0**46) / 2.0**46
+        return (
+            scores.verdicts.fitted.take(bags.terms),
+            coarse,
+            np.rint((bags.scores - coarse) * 2.0**46) / 2.0**46,
+        )
 
-    sums = np.zeros((2, len(scores.model.statistics.terms) + 1))  # the last place takes terms that were not fitted
+    sums = np.zeros(
+        (2, len(scores.model.statistics.terms) + 1)
+    )  # the last place takes terms that were not fitted
     for fitted, *parts in scores.map(split, "Averaging"):
         for row, part in zip(sums, parts, strict=True):
             np.add.at(row, fitted, part)
@@ -92,7 +104,9 @@ def score_sums(scores: Scores) -> F64:
 
 def means(model: Model, sums: F64, over: str) -> F64:
     """Each fitted term's mean score: over "all" texts, or over those "containing" it."""
-    return sums.sum(axis=0) / (model.statistics.df if over == "containing" else max(model.statistics.texts, 1))
+    return sums.sum(axis=0) / (
+        model.statistics.df if over == "containing" else max(model.statistics.texts, 1)
+    )
 
 
 @kernel

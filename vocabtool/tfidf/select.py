@@ -11,20 +11,22 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import F64, I32, I64, U8, Strings
-from vocabtool.base.kernels import AHEAD, kernel, load_word, prefetch, store_word
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I32, I64, U8, Strings
+from vocabtool.native.kernels import AHEAD, kernel, load_word, prefetch, store_word
 from vocabtool.tfidf.options import Selection
 from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
 from vocabtool.words import lowered
 
-Survey: TypeAlias = Callable[[Callable[[Scores], Any]], Iterable[Any]]  # applies a function to each part of a corpus
+MapParts: TypeAlias = Callable[
+    [Callable[[Scores], Any]], Iterable[Any]
+]  # applies a function to each part of a corpus
 
 BIN_BITS = 20
 
 
 @dataclass
-class Outcome:
+class Totals:
     """What shortening did."""
 
     tokens: int = 0
@@ -32,17 +34,22 @@ class Outcome:
     lowest: float = math.inf
     highest: float = -math.inf
 
-    def add(self, other: "Outcome") -> None:
-        self.tokens, self.empty_texts = self.tokens + other.tokens, self.empty_texts + other.empty_texts
+    def add(self, other: "Totals") -> None:
+        self.tokens, self.empty_texts = (
+            self.tokens + other.tokens,
+            self.empty_texts + other.empty_texts,
+        )
         self.lowest, self.highest = min(self.lowest, other.lowest), max(self.highest, other.highest)
 
 
-def shortened(scores: Scores, selection: Selection, outcome: Outcome, as_lists: bool = False) -> Iterator[pa.Array]:
+def shortened(
+    scores: Scores, selection: Selection, totals: Totals, as_lists: bool = False
+) -> Iterator[pa.Array]:
     """Blocks of texts, or of lists of tokens. The selection is by threshold or by top."""
     forms = spellings(scores, selection.lowercase)
     protected = scores.verdicts.protected if scores.verdicts.protected.any() else None
 
-    def shorten(bags: Bags) -> tuple[pa.Array, Outcome]:
+    def shorten(bags: Bags) -> tuple[pa.Array, Totals]:
         stays = np.zeros(len(bags.terms) - PROTECTED, np.uint8)
         stays[0], passes = 1, stays[-PROTECTED:]
         texts = len(bags.offsets) - 1
@@ -55,15 +62,20 @@ def shortened(scores: Scores, selection: Selection, outcome: Outcome, as_lists: 
             passes |= protected.take(bags.terms)
         _, offsets, kept = bags.block
         kept = kept[: keep_tokens(offsets, texts, kept, bags.items, stays)]
-        extremes = float(bags.scores.min(initial=math.inf)), float(bags.scores.max(initial=-math.inf))
+        extremes = (
+            float(bags.scores.min(initial=math.inf)),
+            float(bags.scores.max(initial=-math.inf)),
+        )
         if as_lists:
-            result = pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), arrays.pick(forms, kept))
+            result = pa.LargeListArray.from_arrays(
+                arrays.to_arrow(offsets), arrays.pick(forms, kept)
+            )
         else:
             result = _joined(forms, kept, offsets)
-        return result, Outcome(len(kept), int((np.diff(offsets) == 0).sum()), *extremes)
+        return result, Totals(len(kept), int((np.diff(offsets) == 0).sum()), *extremes)
 
     for block, part in scores.map(shorten, "Shortening"):
-        outcome.add(part)
+        totals.add(part)
         yield block
 
 
@@ -79,11 +91,13 @@ def spellings(scores: Scores, lowercase: bool = False) -> Strings:
     """How each form is written in a shortened text: as it was, and a misreading as its entry."""
     tokens = scores.tokens
     at = np.flatnonzero(tokens.misread >= 0)
-    forms = arrays.replace(tokens.forms, at, arrays.pick(scores.model.lookup.vocabulary.words, tokens.misread[at]))
+    forms = arrays.replace(
+        tokens.forms, at, arrays.pick(scores.model.lookup.vocabulary.words, tokens.misread[at])
+    )
     return lowered(forms) if lowercase else forms
 
 
-def contested(scores: Scores, bags: Bags) -> tuple[F64, I32]:
+def droppable(scores: Scores, bags: Bags) -> tuple[F64, I32]:
     """The scores and counts of the items that a threshold can drop."""
     if not scores.verdicts.protected.any():
         return bags.scores, bags.counts
@@ -95,19 +109,21 @@ def protected_tokens(scores: Scores) -> int:
     return int(scores.tokens.statistics.count[scores.verdicts.protected].sum())
 
 
-def threshold_for(share: Fraction, survey: Survey) -> float:
+def threshold_for(share: Fraction, map_parts: MapParts) -> float:
     """The lowest threshold that keeps at most this share of all tokens; the highest score, if none does.
 
     One pass counts tokens by the leading bits of their scores. A second looks at the one bin that holds the answer.
     """
-    bins, tokens, protected = reduce(lambda total, part: [*map(add, total, part)], survey(_histogram))
+    bins, tokens, protected = reduce(
+        lambda total, part: [*map(add, total, part)], map_parts(_histogram)
+    )
     room = max(math.floor(share * tokens) - protected, 0)
     filled = np.flatnonzero(bins)[::-1]
     if not len(filled):
         return 0.0
     above = np.cumsum(bins[filled])
     position = min(int(np.searchsorted(above, room, "right")), len(filled) - 1)
-    found = [pair for part in survey(partial(_scores_in_bin, filled[position])) for pair in part]
+    found = [pair for part in map_parts(partial(_scores_in_bin, filled[position])) for pair in part]
     values, counts = _totals(*map(np.concatenate, zip(*found, strict=True)))
     at_or_above = above[position] - np.cumsum(counts) + counts
     too_many = values[at_or_above > room]
@@ -121,7 +137,7 @@ def _bins(values: F64) -> I64:
 
 def _histogram(scores: Scores) -> tuple[F64, int, int]:
     def count(bags: Bags) -> tuple[int, Any]:
-        values, counts = contested(scores, bags)
+        values, counts = droppable(scores, bags)
         bins = _bins(values)
         first = int(bins.min(initial=1 << BIN_BITS))
         return first, np.bincount(bins - first, counts)
@@ -134,7 +150,7 @@ def _histogram(scores: Scores) -> tuple[F64, int, int]:
 
 def _scores_in_bin(wanted: int, scores: Scores) -> list[tuple[F64, F64]]:
     def collect(bags: Bags) -> tuple[F64, F64]:
-        values, counts = contested(scores, bags)
+        values, counts = droppable(scores, bags)
         inside = _bins(values) == wanted
         return _totals(values[inside], counts[inside])
 
@@ -171,7 +187,9 @@ def find_spellings(kept: I32, n: int, borders: I64, spans: I64) -> int:
 
 
 @kernel
-def join_spellings(data: U8, size: int, spans: I64, offsets: I64, texts: int, joined: U8, ends: I64) -> int:
+def join_spellings(
+    data: U8, size: int, spans: I64, offsets: I64, texts: int, joined: U8, ends: I64
+) -> int:
     """Copy each text's spans to `joined`, with spaces between them. It has 16 bytes to spare."""
     free, last = 0, offsets[texts] - 1
     for text in range(texts):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Strings
-from vocabtool.base.interning import Interner
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
+from vocabtool.native.interning import Interner
 
 
 @dataclass(eq=False)
@@ -31,10 +31,14 @@ class Statistics:
         """Of these texts and then the later ones. The index moves on, so that many small parts cost little."""
         index = vars(self).pop("index", None) or Interner.of(self.terms)
         numbers = index.add(later.terms)
-        count, df = (np.pad(values, (0, len(index) - len(values))) for values in (self.count, self.df))
+        count, df = (
+            np.pad(values, (0, len(index) - len(values))) for values in (self.count, self.df)
+        )
         count[numbers] += later.count
         df[numbers] += later.df
-        whole = Statistics(self.texts + later.texts, self.tokens + later.tokens, index.strings(), count, df)
+        whole = Statistics(
+            self.texts + later.texts, self.tokens + later.tokens, index.strings(), count, df
+        )
         vars(whole)["index"] = index
         return whole
 

@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import F64, I64, Bools
+from vocabtool.native import arrays
+from vocabtool.native.arrays import F64, I64, Bools
 from vocabtool.tfidf.count import Block
 from vocabtool.tfidf.model import Model, at
 from vocabtool.tfidf.scores import Bags, Scores, means
@@ -40,11 +40,17 @@ def per_text(scores: Scores, names: Names) -> Iterator[pa.Table]:
 
 def per_token(scores: Scores, names: Names) -> Iterator[pa.Table]:
     """A token that is not scored has no number and no score."""
-    numbers, written = scores.model.table.index.find(scores.terms).astype(np.int64) + 1, spellings(scores)
+    numbers, written = (
+        scores.model.table.index.find(scores.terms).astype(np.int64) + 1,
+        spellings(scores),
+    )
 
     def table(bags: Bags) -> pa.Table:
         first_text, offsets, forms = bags.block
-        texts, terms = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)), scores.tokens.term_of_form[forms]
+        texts, terms = (
+            np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)),
+            scores.tokens.term_of_form[forms],
+        )
         return arrays.table(
             text=names(first_text + texts),
             position=np.arange(len(forms)) - offsets[texts] + 1,
@@ -62,7 +68,11 @@ def per_term(model: Model, sums: F64 | None) -> pa.Table:
     table = model.table
 
     def mean(over: str) -> Any:
-        return pa.nulls(len(table.terms), pa.float64()) if sums is None else at(means(model, sums, over), table.fitted)
+        return (
+            pa.nulls(len(table.terms), pa.float64())
+            if sums is None
+            else at(means(model, sums, over), table.fitted)
+        )
 
     return arrays.table(
         term=table.terms,
@@ -81,13 +91,19 @@ def matrix(scores: Scores) -> Any:
 
     columns, statistics = scores.model.table.index.find(scores.terms), scores.tokens.statistics
     room = int(statistics.df[scores.verdicts.scored].sum())
-    values, indices, offsets = np.empty(room), np.empty(room, np.int32), np.zeros(statistics.texts + 1, np.int64)
+    values, indices, offsets = (
+        np.empty(room),
+        np.empty(room, np.int32),
+        np.zeros(statistics.texts + 1, np.int64),
+    )
     for bags, block_columns in scores.map(lambda bags: (bags, columns.take(bags.terms)), "Scoring"):
         first = bags.block.first_text
         place = slice(offsets[first], offsets[first] + len(bags.terms))
         values[place], indices[place] = bags.scores, block_columns
         offsets[first : first + len(bags.offsets)] = place.start + bags.offsets
-    result = csr_matrix((values, indices, offsets), shape=(statistics.texts, len(scores.model.table.terms)))
+    result = csr_matrix(
+        (values, indices, offsets), shape=(statistics.texts, len(scores.model.table.terms))
+    )
     result.eliminate_zeros()
     return result
 

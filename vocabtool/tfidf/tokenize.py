@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, U8, Bools, Strings, code_points, from_code_points
-from vocabtool.base.cache import cached
-from vocabtool.base.kernels import helper, kernel
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, U8, Bools, Strings, code_points, from_code_points
+from vocabtool.native.cache import cached
+from vocabtool.native.kernels import helper, kernel
 from vocabtool.words import INVISIBLE
 
 # Only TOKEN is odd, and the classes from JOINER up are those that the scan must stop for.
@@ -35,7 +35,9 @@ class Spans:
 @cache
 def classes(tokenizer: str) -> U8:
     recipe = unicodedata.unidata_version.encode() + Path(__file__).read_bytes()
-    return np.frombuffer(cached(f"{tokenizer}-classes", recipe, lambda: _classify(tokenizer).tobytes()), np.uint8)
+    return np.frombuffer(
+        cached(f"{tokenizer}-classes", recipe, lambda: _classify(tokenizer).tobytes()), np.uint8
+    )
 
 
 def _classify(tokenizer: str) -> U8:
@@ -49,7 +51,12 @@ def _classify(tokenizer: str) -> U8:
     else:
         table[[unicodedata.category(character)[0] in "LMN" for character in everything]] = TOKEN
         spaces = "".join(filter(str.isspace, everything))
-        for characters, kind in [("_", TOKEN), (spaces, SPACE), (INVISIBLE, IGNORED), (JOINERS, JOINER)]:
+        for characters, kind in [
+            ("_", TOKEN),
+            (spaces, SPACE),
+            (INVISIBLE, IGNORED),
+            (JOINERS, JOINER),
+        ]:
             table[code_points(characters)] = kind
     return table
 
@@ -61,11 +68,15 @@ def find_tokens(texts: Strings, tokenizer: str, table: U8) -> Spans:
     if tokenizer == "sklearn" and (arrays.buffers(texts)[0] == 0xC4).any():
         texts = pc.replace_substring(texts, "İ", "I\u0307")
     has_sigma = arrays.holds_byte(texts, b"\xce")
-    spans = find_spans(arrays.patch(texts, has_sigma, lambda text: _with_settled_sigmas(text, table)), table)
+    spans = find_spans(
+        arrays.patch(texts, has_sigma, lambda text: _with_settled_sigmas(text, table)), table
+    )
     if tokenizer == "keras":
         return spans
     first = spans.data[spans.starts]
-    longer = spans.ends - spans.starts > np.uint8(1) + (first >= 0xC0) + (first >= 0xE0) + (first >= 0xF0)
+    longer = spans.ends - spans.starts > np.uint8(1) + (first >= 0xC0) + (first >= 0xE0) + (
+        first >= 0xF0
+    )
     offsets = spans.offsets - np.searchsorted(np.flatnonzero(~longer), spans.offsets)
     return Spans(spans.data, spans.starts[longer], spans.ends[longer], offsets)
 
@@ -76,7 +87,9 @@ def _with_settled_sigmas(text: str, table: U8) -> str:
         return text
     codes = code_points(text).copy()
     isolated = from_code_points(np.where(table[codes] == TOKEN, codes, ord(" ")))
-    in_text, in_token = (code_points(re.sub("[^σς]+", "", version.lower())) for version in (text, isolated))
+    in_text, in_token = (
+        code_points(re.sub("[^σς]+", "", version.lower())) for version in (text, isolated)
+    )
     differs = in_text != in_token
     codes[np.flatnonzero(np.isin(codes, code_points("Σσς")))[differs]] = in_text[differs]
     return from_code_points(codes)

@@ -4,16 +4,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Bools, Strings
-from vocabtool.base.errors import quoted
+from vocabtool.errors import quoted
 from vocabtool.files import lists
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Bools, Strings
 from vocabtool.vocabulary.change import Edits, Rows, picked, shaped
+from vocabtool.vocabulary.columns import DECISION, DECISIONS, NEAREST
 from vocabtool.vocabulary.contents import Contents, are_bad_flags
-from vocabtool.vocabulary.incoming import DECISION, NEAREST, Fate, Incoming
+from vocabtool.vocabulary.incoming import Fate, Incoming
 from vocabtool.words import clean, cleaned, key, keys
-
-DECISIONS = ["add", "reject", "misreading"]
 
 
 @dataclass
@@ -23,7 +22,9 @@ class Admitted:
     rows: Rows
     identities: Strings
     reject: list[str] = field(default_factory=list)
-    last: Bools | None = None  # the rows that go in after the others, since their entry may be among those
+    last: Bools | None = (
+        None  # the rows that go in after the others, since their entry may be among those
+    )
 
 
 class Known:
@@ -34,12 +35,19 @@ class Known:
         self._gone = [*edits.rows, *edits.removed]
         self._edited = identities(arrays.strings(row[contents.word] for row in edits.rows.values()))
         items, rows = contents.items("misreadings")
-        forms, owners = identities(items).to_pylist(), cleaned(arrays.pick(contents.words, rows)).to_pylist()
+        forms, owners = (
+            identities(items).to_pylist(),
+            cleaned(arrays.pick(contents.words, rows)).to_pylist(),
+        )
         self.owners: dict[str, str] = {}  # the word that each form is a misreading of
         removed = set(edits.removed)
-        for item, form, owner, row in zip(items.to_pylist(), forms, owners, rows.tolist(), strict=True):
+        for item, form, owner, row in zip(
+            items.to_pylist(), forms, owners, rows.tolist(), strict=True
+        ):
             edited = edits.rows.get(row)
-            if row not in removed and (edited is None or item in lists.split_cell(edited["misreadings"])):
+            if row not in removed and (
+                edited is None or item in lists.split_cell(edited["misreadings"])
+            ):
                 self.owners.setdefault(form, edited[contents.word] if edited else owner)
 
     def are_entries(self, identities: Strings) -> Bools:
@@ -51,12 +59,22 @@ class Known:
         if not self.owners and not self.contents.rejected:
             return
         is_new = incoming.open & among & (self.contents.find(incoming.identities) < 0)
-        for row in np.flatnonzero(is_new & arrays.among(incoming.identities, arrays.strings(self.owners))).tolist():
+        for row in np.flatnonzero(
+            is_new & arrays.among(incoming.identities, arrays.strings(self.owners))
+        ).tolist():
             entry = quoted(self.owners[incoming.identities[row].as_py()])
-            incoming.hold(row, f"{incoming.quote(row)} is listed as a misreading of {entry}. Take it out there first.")
+            incoming.hold(
+                row,
+                f"{incoming.quote(row)} is listed as a misreading of {entry}. Take it out there first.",
+            )
         if not allow_rejected:
-            for row in np.flatnonzero(is_new & self.contents.are_rejected(incoming.identities)).tolist():
-                incoming.hold(row, f"{incoming.quote(row)} was rejected earlier. To add it, use --allow-rejected.")
+            for row in np.flatnonzero(
+                is_new & self.contents.are_rejected(incoming.identities)
+            ).tolist():
+                incoming.hold(
+                    row,
+                    f"{incoming.quote(row)} was rejected earlier. To add it, use --allow-rejected.",
+                )
 
     def hold_clashes(self, incoming: Incoming, rows: Rows, at: I64, new_entries: Strings) -> None:
         """No form is both an entry and a misreading, or a misreading of two entries. `rows` are the input's `at`."""
@@ -72,10 +90,13 @@ class Known:
                 continue
             if clashes:
                 incoming.hold(
-                    row, f"{quoted(item)} is an entry, so it cannot be a misreading too. Remove the entry first."
+                    row,
+                    f"{quoted(item)} is an entry, so it cannot be a misreading too. Remove the entry first.",
                 )
             elif identity(self.owners.setdefault(form, word)) != identity(word):
-                incoming.hold(row, f"{quoted(item)} is a misreading of {quoted(self.owners[form])} already.")
+                incoming.hold(
+                    row, f"{quoted(item)} is a misreading of {quoted(self.owners[form])} already."
+                )
 
 
 def admit(incoming: Incoming, known: Known, allow_rejected: bool) -> Admitted:
@@ -89,8 +110,13 @@ def admit(incoming: Incoming, known: Known, allow_rejected: bool) -> Admitted:
         admitted.reject = _reject(incoming, contents, rejects)
 
     def hold_clashes(among: Bools) -> None:
-        at, entries = np.flatnonzero(incoming.open & among), arrays.pick(incoming.identities, incoming.open & adds)
-        known.hold_clashes(incoming, picked(shaped(admitted.rows, [incoming.word, "misreadings"]), at), at, entries)
+        at, entries = (
+            np.flatnonzero(incoming.open & among),
+            arrays.pick(incoming.identities, incoming.open & adds),
+        )
+        known.hold_clashes(
+            incoming, picked(shaped(admitted.rows, [incoming.word, "misreadings"]), at), at, entries
+        )
 
     if "misreadings" in admitted.rows:
         hold_clashes(adds)
@@ -111,12 +137,17 @@ def _decisions(incoming: Incoming) -> list[Bools]:
         incoming.reasons.pop(row, None)
     chosen = arrays.index_in(written, arrays.strings(DECISIONS))
     for row in np.flatnonzero(incoming.open & (chosen < 0)).tolist():
-        incoming.hold(row, f"the decision is {quoted(written[row].as_py())}. Choose add, reject or misreading.")
+        incoming.hold(
+            row,
+            f"the decision is {quoted(written[row].as_py())}. Choose add, reject or misreading.",
+        )
     at = np.flatnonzero(incoming.open)
     identities = arrays.pick(incoming.identities, at)
     first = arrays.first_positions(identities)
     for row in at[np.isin(first, first[chosen[at] != chosen[at][first]])].tolist():
-        incoming.hold(row, f"{incoming.quote(row)} has different decisions in several rows. Keep one.")
+        incoming.hold(
+            row, f"{incoming.quote(row)} has different decisions in several rows. Keep one."
+        )
     return [chosen == number for number in range(len(DECISIONS))]
 
 
@@ -124,15 +155,25 @@ def hold_bad_flags(incoming: Incoming) -> None:
     if "shorten" in incoming.rows:
         flags = incoming.rows["shorten"]
         for row in np.flatnonzero(incoming.open & are_bad_flags(flags)).tolist():
-            incoming.hold(row, f"shorten is {quoted(flags[row].as_py())}. Write keep or drop, or leave it blank.")
+            incoming.hold(
+                row,
+                f"shorten is {quoted(flags[row].as_py())}. Write keep or drop, or leave it blank.",
+            )
 
 
 def _reject(incoming: Incoming, contents: Contents, rejects: Bools) -> list[str]:
-    for row in np.flatnonzero(incoming.open & rejects & (contents.find(incoming.identities) >= 0)).tolist():
-        incoming.hold(row, f"{incoming.quote(row)} is in the vocabulary. To take it out, use vocabtool remove.")
+    for row in np.flatnonzero(
+        incoming.open & rejects & (contents.find(incoming.identities) >= 0)
+    ).tolist():
+        incoming.hold(
+            row,
+            f"{incoming.quote(row)} is in the vocabulary. To take it out, use vocabtool remove.",
+        )
     at = np.flatnonzero(incoming.open & rejects)
     identities = arrays.pick(incoming.identities, at)
-    is_new = ~contents.are_rejected(identities) & (arrays.first_positions(identities) == np.arange(len(at)))
+    is_new = ~contents.are_rejected(identities) & (
+        arrays.first_positions(identities) == np.arange(len(at))
+    )
     incoming.fates[at] = np.where(is_new, Fate.REJECTED, Fate.UNCHANGED)
     return arrays.pick(incoming.words, at[is_new]).to_pylist()
 
@@ -143,15 +184,26 @@ def _redirect_to_entries(
     at = np.flatnonzero(incoming.open & misreads)
     named = arrays.pick(incoming.aside.get(NEAREST, arrays.repeated("", len(adds))), at)
     wanted, added = contents.settings.identities(named), incoming.open & adds
-    stored, coming = contents.find(wanted), arrays.index_in(wanted, arrays.pick(incoming.identities, added))
+    stored, coming = (
+        contents.find(wanted),
+        arrays.index_in(wanted, arrays.pick(incoming.identities, added)),
+    )
     found = arrays.filled(wanted) & ((stored >= 0) | (coming >= 0))
     for row, name in zip(at[~found].tolist(), arrays.pick(named, ~found).to_pylist(), strict=True):
         cause = f"{quoted(name)}, which is not an entry" if name else "no entry"
-        incoming.hold(row, f"{incoming.quote(row)} is to be a misreading of {cause}. Correct {quoted(NEAREST)}.")
+        incoming.hold(
+            row,
+            f"{incoming.quote(row)} is to be a misreading of {cause}. Correct {quoted(NEAREST)}.",
+        )
     spellings = arrays.concat([contents.words, arrays.pick(incoming.words, added)])
     entries = arrays.pick(spellings, np.where(stored >= 0, stored, len(contents) + coming)[found])
     at, rows = at[found], shaped(admitted.rows, {**admitted.rows, "misreadings": None})
-    forms = arrays.strings(lists.join_cell([form]) for form in arrays.pick(incoming.words, at).to_pylist())
+    forms = arrays.strings(
+        lists.join_cell([form]) for form in arrays.pick(incoming.words, at).to_pylist()
+    )
     rows["misreadings"] = arrays.replace(rows["misreadings"], at, forms)
     rows[incoming.word] = arrays.replace(incoming.words, at, entries)
-    admitted.rows, admitted.identities = rows, arrays.replace(incoming.identities, at, arrays.pick(wanted, found))
+    admitted.rows, admitted.identities = (
+        rows,
+        arrays.replace(incoming.identities, at, arrays.pick(wanted, found)),
+    )

@@ -7,15 +7,15 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from vocabtool.base import progress
-from vocabtool.base.errors import VocabtoolError
-from vocabtool.base.reports import shell_words
-from vocabtool.base.threads import import_meanwhile
+from vocabtool import progress
+from vocabtool.errors import VocabtoolError
 from vocabtool.files import output
-from vocabtool.files.columnar import as_frame
-from vocabtool.files.formats import Format, PathLike, named_format
-from vocabtool.files.sheets import Sheet
+from vocabtool.files.formats.detect import Format, PathLike, named_format
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.frames import as_frame
 from vocabtool.files.tables import Table
+from vocabtool.interface import shell_words
+from vocabtool.native.threads import import_meanwhile
 from vocabtool.vocabulary import check, export, extend, foreign, log, merge, remove, sources, undo
 from vocabtool.vocabulary.admit import Known, admit
 from vocabtool.vocabulary.cells_typed import FrameCells
@@ -51,7 +51,12 @@ class Vocabulary:
         derived: Derived | None = None,
     ) -> None:
         self.path = Path(path)
-        self._choices = {"language": language, "case_sensitive": case_sensitive, "key": key, "derived": derived}
+        self._choices = {
+            "language": language,
+            "case_sensitive": case_sensitive,
+            "key": key,
+            "derived": derived,
+        }
 
     def __repr__(self) -> str:
         return f"Vocabulary({str(self.path)!r})"
@@ -72,7 +77,9 @@ class Vocabulary:
     def load(self, *, create: bool = False, **choices: Any) -> Contents:
         """The table as the other modules work with it."""
         with progress.task("Reading the vocabulary"):
-            return Store(self.path).load(partial(Settings.chosen, **self._chosen(choices)), create=create)
+            return Store(self.path).load(
+                partial(Settings.chosen, **self._chosen(choices)), create=create
+            )
 
     def _chosen(self, choices: dict[str, Any]) -> dict[str, Any]:
         return self._choices | {name: value for name, value in choices.items() if value}
@@ -115,7 +122,9 @@ class Vocabulary:
             on_conflict=on_conflict,
             allow_rejected=allow_rejected,
         )
-        choices = self._chosen({"language": language, "case_sensitive": case_sensitive, "key": key, "derived": derived})
+        choices = self._chosen(
+            {"language": language, "case_sensitive": case_sensitive, "key": key, "derived": derived}
+        )
         given = sources.flattened(inputs)
         files = [path for path in given if isinstance(path, Path)]
         self._require_held_sheet(held, files)
@@ -124,15 +133,22 @@ class Vocabulary:
         def plan(contents: Contents) -> tuple[Change | None, ExtendReport]:
             tables[:] = tables or [sources.read_input(one, contents, options) for one in given]
             sets_language = (
-                bool(choices["language"]) and contents.settings.language != Settings.load(store.folder).language
+                bool(choices["language"])
+                and contents.settings.language != Settings.load(store.folder).language
             )
-            change, incoming = _extension(contents, tables, options, choices["derived"], sets_language)
+            change, incoming = _extension(
+                contents, tables, options, choices["derived"], sets_language
+            )
             report = ExtendReport(**incoming.counts())
-            return _settled(change, report, held, map(incoming.held_sheet, [report.held_rows]), strict), report
+            return _settled(
+                change, report, held, map(incoming.held_sheet, [report.held_rows]), strict
+            ), report
 
         store = Store(self.path)
         import_meanwhile("pandas")
-        return store.change("extend", [*map(str, files)], partial(self.load, create=True, **choices), plan, dry_run)
+        return store.change(
+            "extend", [*map(str, files)], partial(self.load, create=True, **choices), plan, dry_run
+        )
 
     def merge(
         self,
@@ -158,18 +174,32 @@ class Vocabulary:
         )
         self._require_held_sheet(held, [path])
         if held is not None and named_format(Path(held)) is not Format.WORKBOOK:
-            raise VocabtoolError(f"{held}: these held rows are to be merged again. End the name in .ods or .xlsx.")
+            raise VocabtoolError(
+                f"{held}: these held rows are to be merged again. End the name in .ods or .xlsx."
+            )
 
         def plan(contents: Contents) -> tuple[Change | None, MergeReport]:
             contents.require_words("merge")
             tables = sources.read_input(Path(path), contents, options)
             exported = export.Exported.among(tables)
-            if exported is None or not (exported.is_named_for(contents) or exported.shares_words_with(contents)):
-                cause = f"is an export of {exported.vocabulary}" if exported else "lacks the hidden sheet of an export"
+            if exported is None or not (
+                exported.is_named_for(contents) or exported.shares_words_with(contents)
+            ):
+                cause = (
+                    f"is an export of {exported.vocabulary}"
+                    if exported
+                    else "lacks the hidden sheet of an export"
+                )
                 command = shell_words("vocabtool", "extend", self.path, path)
-                raise VocabtoolError(f"{path}: it {cause}, so it cannot be merged. Add its words with: {command}")
-            incoming = _gathered(contents, [[table for table in tables if table is not exported.table]], options)
-            change, report, sheets = merge.plan(contents, incoming, exported, options, remove_missing)
+                raise VocabtoolError(
+                    f"{path}: it {cause}, so it cannot be merged. Add its words with: {command}"
+                )
+            incoming = _gathered(
+                contents, [[table for table in tables if table is not exported.table]], options
+            )
+            change, report, sheets = merge.plan(
+                contents, incoming, exported, options, remove_missing
+            )
             return _settled(change, report, held, sheets, strict), report
 
         return Store(self.path).change("merge", [str(path)], self.load, plan, dry_run)
@@ -181,12 +211,20 @@ class Vocabulary:
 
     def remove(self, *words: str | Iterable[str], dry_run: bool = False) -> remove.RemoveReport:
         """Take words out, and remember them as rejected."""
-        return Store(self.path).change("remove", [], self.load, partial(remove.plan, words=word_list(words)), dry_run)
+        return Store(self.path).change(
+            "remove", [], self.load, partial(remove.plan, words=word_list(words)), dry_run
+        )
 
-    def check(self, *, fix: bool = False, language: str | None = None, dry_run: bool = False) -> check.CheckReport:
+    def check(
+        self, *, fix: bool = False, language: str | None = None, dry_run: bool = False
+    ) -> check.CheckReport:
         """Find what is wrong. With `fix`, repair what needs no judgement."""
         return Store(self.path).change(
-            "check", [], partial(self.load, language=language), partial(check.plan, fix=fix), dry_run
+            "check",
+            [],
+            partial(self.load, language=language),
+            partial(check.plan, fix=fix),
+            dry_run,
         )
 
     def undo(self, *, dry_run: bool = False) -> undo.UndoReport:
@@ -240,12 +278,21 @@ def extend_frame(
 ) -> tuple["pd.DataFrame", ExtendReport]:
     """`Vocabulary.extend` without a file: a new frame, indexed by its key, and the report. `base` is left as it is."""
     if not hasattr(base, "columns"):
-        raise VocabtoolError("extend_frame extends a DataFrame. For a file, use Vocabulary(path).extend.")
+        raise VocabtoolError(
+            "extend_frame extends a DataFrame. For a file, use Vocabulary(path).extend."
+        )
     options = Importing.of(
-        column=column, rename=rename, ignore=ignore, set=set, add_columns=add_columns, on_conflict=on_conflict
+        column=column,
+        rename=rename,
+        ignore=ignore,
+        set=set,
+        add_columns=add_columns,
+        on_conflict=on_conflict,
     )
     cells = FrameCells(base)
-    contents = Contents("the frame", cells, Settings().chosen(language, case_sensitive, key, derived))
+    contents = Contents(
+        "the frame", cells, Settings().chosen(language, case_sensitive, key, derived)
+    )
     tables = [sources.read_input(given, contents, options) for given in sources.flattened(inputs)]
     change, incoming = _extension(contents, tables, options, derived, bool(language))
     frame = cells.spliced(contents.layout(change))
@@ -256,17 +303,29 @@ def extend_frame(
 
 
 def _extension(
-    contents: Contents, inputs: list[list[Table]], options: Importing, derived: Derived | None, sets_language: bool
+    contents: Contents,
+    inputs: list[list[Table]],
+    options: Importing,
+    derived: Derived | None,
+    sets_language: bool,
 ) -> tuple[Change, Incoming]:
     for tables in inputs:
-        exported = export.Exported.among(tables) if options.sheet is None and len(contents) else None
+        exported = (
+            export.Exported.among(tables) if options.sheet is None and len(contents) else None
+        )
         if exported and exported.is_named_for(contents) and exported.shares_words_with(contents):
             command = shell_words("vocabtool", "merge", contents.place, tables[0].file)
-            raise VocabtoolError(f"{tables[0].file}: it is an export of this vocabulary. Take it back with: {command}")
+            raise VocabtoolError(
+                f"{tables[0].file}: it is an export of this vocabulary. Take it back with: {command}"
+            )
     if contents.settings.key and {"lower", "word", "trigrams"} <= {*contents.columns}:
-        raise VocabtoolError(f"{contents.place}: it is a vocabulary of words, and --key is for other tables.")
+        raise VocabtoolError(
+            f"{contents.place}: it is a vocabulary of words, and --key is for other tables."
+        )
     if contents.settings.case_sensitive and contents.word == "lower":
-        raise VocabtoolError(f'{contents.place}: a case-sensitive vocabulary needs a column "word". Add one first.')
+        raise VocabtoolError(
+            f'{contents.place}: a case-sensitive vocabulary needs a column "word". Add one first.'
+        )
     if sets_language:
         foreign.require_our_stems(contents)
     with progress.task("Extending"):
@@ -287,12 +346,20 @@ def _extension(
 
 def _gathered(contents: Contents, inputs: list[list[Table]], options: Importing) -> Incoming:
     notes: list[str] = []
-    chosen = [source for tables in inputs for source in sources.choose_sources(tables, contents, options, notes)]
+    chosen = [
+        source
+        for tables in inputs
+        for source in sources.choose_sources(tables, contents, options, notes)
+    ]
     return gather(chosen, contents, options, notes)
 
 
 def _settled(
-    change: Change, report: ExtendReport, held: PathLike | None, sheets: Iterable[Sheet], strict: bool
+    change: Change,
+    report: ExtendReport,
+    held: PathLike | None,
+    sheets: Iterable[Sheet],
+    strict: bool,
 ) -> Change | None:
     """The held rows are written first, so that a failure there leaves the vocabulary as it was."""
     if held is not None:
@@ -308,7 +375,9 @@ def keep_unapplied(path: PathLike, apply: Callable[..., ExtendReport], notes: li
     with suppress(VocabtoolError):  # it is some other file
         has_work = Path(path).is_file() and apply(path, dry_run=True, add_columns=True).changed
     if has_work:
-        notes.append(f"{path} held work that is not in the vocabulary. It is kept as {output.copy_aside(Path(path))}.")
+        notes.append(
+            f"{path} held work that is not in the vocabulary. It is kept as {output.copy_aside(Path(path))}."
+        )
 
 
 def _indexed(frame: "pd.DataFrame", contents: Contents) -> "pd.DataFrame":

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Strings
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
 
 
 @dataclass(frozen=True)

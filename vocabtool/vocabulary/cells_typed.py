@@ -9,20 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Strings
-from vocabtool.base.threads import threaded
 from vocabtool.files import lists
-from vocabtool.files.columnar import (
-    as_series,
-    column_as_text,
-    combined,
-    is_list,
-    is_text,
-    open_parquet,
-    series_as_array,
-    series_as_text,
-)
+from vocabtool.files.cells import column_as_text, combined, is_list, is_text
+from vocabtool.files.formats.parquet import open_parquet
+from vocabtool.files.frames import as_series, series_as_array, series_as_text
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
+from vocabtool.native.threads import threaded
 from vocabtool.vocabulary.cells import Cells, Layout
 
 if TYPE_CHECKING:
@@ -38,7 +31,9 @@ def typed(cells: Strings, kind: pa.DataType, blank_is_null: bool = False) -> pa.
             return lists.real_lists(cells).cast(kind)
         if is_text(kind) and not blank_is_null:
             return cells.cast(kind)
-        values = pc.if_else(arrays.to_arrow(arrays.filled(cells)), cells, pa.nulls(len(cells), arrays.TEXT)).cast(kind)
+        values = pc.if_else(
+            arrays.to_arrow(arrays.filled(cells)), cells, pa.nulls(len(cells), arrays.TEXT)
+        ).cast(kind)
     except pa.ArrowException:
         return None
     return values if arrays.equal(column_as_text(values)[0], cells).all() else None
@@ -92,7 +87,9 @@ class ParquetCells(Cells):
         return self._size
 
     def column(self, index: int, rows: I64 | None = None) -> Strings:
-        return column_as_text(self._read(index) if rows is None else arrays.pick(self._read(index), rows))[0]
+        return column_as_text(
+            self._read(index) if rows is None else arrays.pick(self._read(index), rows)
+        )[0]
 
     def typed_lists(self) -> list[int]:
         return [index for index, field in enumerate(self._schema) if is_list(field.type)]
@@ -115,12 +112,17 @@ class ParquetCells(Cells):
             return arrays.pick(combined(pa.chunked_array([*old.chunks, new])), order)
 
         names = [
-            self._schema.names[s] if s is not None else n for n, s in zip(layout.header, layout.sources, strict=True)
+            self._schema.names[s] if s is not None else n
+            for n, s in zip(layout.header, layout.sources, strict=True)
         ]
         table = pa.Table.from_arrays(list(threaded(column, range(len(names)))), names)
-        types_stay = all(field in zip(names, table.schema.types, strict=True) for field in self._fields())
+        types_stay = all(
+            field in zip(names, table.schema.types, strict=True) for field in self._fields()
+        )
         sink = pa.BufferOutputStream()
-        plain = [name for name in ("lower", "word") if name in names]  # all distinct, so a dictionary only costs time
+        plain = [
+            name for name in ("lower", "word") if name in names
+        ]  # all distinct, so a dictionary only costs time
         pq.write_table(
             table.replace_schema_metadata(self._schema.metadata if types_stay else None),
             sink,
@@ -156,22 +158,31 @@ class FrameCells(Cells):
 
     def _type(self, index: int) -> pa.DataType:
         series = self._frame.iloc[:, index]
-        return series_as_array(series.iloc[:: len(series) // 1000 + 1] if series.dtype == object else series[:0]).type
+        return series_as_array(
+            series.iloc[:: len(series) // 1000 + 1] if series.dtype == object else series[:0]
+        ).type
 
     def spliced(self, layout: Layout) -> "pd.DataFrame":
         import pandas as pd
 
         columns = {}
-        for name, source, kind, cells in zip(layout.header, layout.sources, layout.kinds, layout.rows, strict=True):
+        for name, source, kind, cells in zip(
+            layout.header, layout.sources, layout.kinds, layout.rows, strict=True
+        ):
             if source is None or not len(self):
-                whole = arrays.pick(arrays.concat([arrays.repeated("", len(self)), cells]), layout.order)
+                whole = arrays.pick(
+                    arrays.concat([arrays.repeated("", len(self)), cells]), layout.order
+                )
                 columns[name] = as_series(typed_or_text(whole, kind))
                 continue
             old, own_type = self._frame.iloc[:, source], self._type(source)
             cells, order = _spliced(layout, len(self), cells, self.column(source, layout.positions))
             text_type = arrays.TEXT if is_text(own_type) else own_type
             if (
-                new := typed(cells, TYPES["list"] if kind == "list" and own_type != pa.string() else text_type)
+                new := typed(
+                    cells,
+                    TYPES["list"] if kind == "list" and own_type != pa.string() else text_type,
+                )
             ) is None:
                 old, new = as_series(self.column(source)), cells
             whole = pd.concat([old, _like(old, new)] if len(new) else [old])

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Bools, Integers, Strings
-from vocabtool.base.errors import quoted
+from vocabtool.errors import quoted
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Bools, Integers, Strings
 from vocabtool.vocabulary.derive import derived_names
 from vocabtool.vocabulary.settings import Settings
 
@@ -39,13 +39,18 @@ def stacked(parts: Iterable[Rows], names: Iterable[str]) -> Rows:
 def differ(rows: Rows, others: Rows) -> Bools:
     """Row by row. A missing column is blank."""
     names, result = {**rows, **others}, np.zeros(size(rows), bool)
-    for cells, other_cells in zip(shaped(rows, names).values(), shaped(others, names).values(), strict=True):
+    for cells, other_cells in zip(
+        shaped(rows, names).values(), shaped(others, names).values(), strict=True
+    ):
         result |= ~arrays.equal(cells, other_cells)
     return result
 
 
 def as_dicts(rows: Rows) -> list[dict[str, str]]:
-    return [dict(zip(rows, cells, strict=True)) for cells in zip(*(c.to_pylist() for c in rows.values()), strict=True)]
+    return [
+        dict(zip(rows, cells, strict=True))
+        for cells in zip(*(c.to_pylist() for c in rows.values()), strict=True)
+    ]
 
 
 def from_dicts(rows: list[dict[str, str]], names: Iterable[str]) -> Rows:
@@ -95,7 +100,8 @@ class Change:
                 picked(self.after, comes),
             )
             self.origins, self.identities = (
-                None if cells is None else arrays.pick(cells, comes) for cells in (self.origins, self.identities)
+                None if cells is None else arrays.pick(cells, comes)
+                for cells in (self.origins, self.identities)
             )
         return self
 
@@ -109,13 +115,17 @@ class Change:
     def lines(self, limit: int) -> Iterator[str]:
         """The first few differences of each kind."""
         word = word_column(self.settings, self.columns)
-        changed, added = (np.flatnonzero(mask)[:limit] for mask in (self.replaces >= 0, self.replaces < 0))
+        changed, added = (
+            np.flatnonzero(mask)[:limit] for mask in (self.replaces >= 0, self.replaces < 0)
+        )
         for row in as_dicts(picked(self.after, added)):
             yield f"+ {row[word]}  {self.describe({}, row)}".rstrip()
         old_rows = as_dicts(picked(self.before, self.replaces[changed]))
         for old, row in zip(old_rows, as_dicts(picked(self.after, changed)), strict=True):
             yield f"~ {old[word]}  {self.describe(old, row)}"
-        yield from (f"- {row[word]}" for row in as_dicts(picked(self.before, self.removed()[:limit])))
+        yield from (
+            f"- {row[word]}" for row in as_dicts(picked(self.before, self.removed()[:limit]))
+        )
         yield from (f"rejected: {text}" for text in self.reject[:limit])
         yield from (f"no longer rejected: {text}" for text in self.unreject[:limit])
 
@@ -124,5 +134,12 @@ class Change:
         names = [name for name in {**old, **new} if old.get(name, "") != new.get(name, "")]
         own = [name for name in names if name not in derived_names(self.settings)]
         if not old:
-            return ", ".join(f"{n}: {quoted(new[n])}" for n in own if n != word_column(self.settings, self.columns))
-        return ", ".join(f"{name}: {quoted(old.get(name, ''))} → {quoted(new.get(name, ''))}" for name in own or names)
+            return ", ".join(
+                f"{n}: {quoted(new[n])}"
+                for n in own
+                if n != word_column(self.settings, self.columns)
+            )
+        return ", ".join(
+            f"{name}: {quoted(old.get(name, ''))} → {quoted(new.get(name, ''))}"
+            for name in own or names
+        )

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Bools, Strings
-from vocabtool.base.errors import counted, quoted
-from vocabtool.base.reports import shell_words, some
+from vocabtool.errors import counted, quoted
+from vocabtool.interface import shell_words
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Bools, Strings
+from vocabtool.reports import some
 from vocabtool.vocabulary import damage, foreign, suspects
 from vocabtool.vocabulary.change import Change, Rows, as_dicts, from_dicts, picked, shaped
 from vocabtool.vocabulary.contents import Contents
@@ -49,13 +50,22 @@ class CheckReport(ChangeReport):
 
     def headline(self) -> str:
         found = counted(self.counts.total(), "finding") if self.counts else "nothing found"
-        return f"{counted(self.entries, 'entry', 'entries')}, {found}" + f", {self.fixable:,} to fix" * self.fix
+        return (
+            f"{counted(self.entries, 'entry', 'entries')}, {found}"
+            + f", {self.fixable:,} to fix" * self.fix
+        )
 
     def details(self) -> list[str]:
         lines = []
         for kind, count in self.counts.items():
-            shown = sorted((finding for finding in self.findings if finding.kind == kind), key=lambda f: f.fixable)
-            texts = [f"{finding}{' Fixed.' * (finding.fixable and self.fix and not self.dry_run)}" for finding in shown]
+            shown = sorted(
+                (finding for finding in self.findings if finding.kind == kind),
+                key=lambda f: f.fixable,
+            )
+            texts = [
+                f"{finding}{' Fixed.' * (finding.fixable and self.fix and not self.dry_run)}"
+                for finding in shown
+            ]
             lines += [f"{kind}: {count:,}", *some(texts, "--json lists more.", count)]
         return lines
 
@@ -63,7 +73,11 @@ class CheckReport(ChangeReport):
         if self.fix:
             return super().closing()
         command = shell_words(
-            "vocabtool", "check", self.vocabulary, "--fix", *["--language", self.language] * bool(self.language)
+            "vocabtool",
+            "check",
+            self.vocabulary,
+            "--fix",
+            *["--language", self.language] * bool(self.language),
         )
         return f"Repair {self.fixable:,} of them with: {command}" if self.fixable else ""
 
@@ -77,27 +91,40 @@ class _Checker:
         self.columns = list(dict.fromkeys([*contents.columns, *self.generators.keys() & {"stem"}]))
         self.rows: Rows = shaped(contents.rows(), dict.fromkeys([*self.columns, "variants"]))
         self.own = [
-            name for name in self.rows if name not in (self.word, contents.counter, *derived_names(contents.settings))
+            name
+            for name in self.rows
+            if name not in (self.word, contents.counter, *derived_names(contents.settings))
         ]
         self.touched, self.dropped, self.unsure = (np.zeros(len(contents), bool) for _ in range(3))
         self.numbers = contents.cells.row_numbers(np.arange(len(contents)))
 
     def note(
-        self, kind: str, found: Iterable[tuple[int, str]], fixable: bool = False, total: int | None = None
+        self,
+        kind: str,
+        found: Iterable[tuple[int, str]],
+        fixable: bool = False,
+        total: int | None = None,
     ) -> None:
         found = list(found)
         for row, problem in found[:LISTED]:
             word = self.contents.words[row].as_py()
-            self.report.findings.append(Finding(kind, int(self.numbers[row]), word, problem, fixable))
+            self.report.findings.append(
+                Finding(kind, int(self.numbers[row]), word, problem, fixable)
+            )
         self.report.counts += Counter({kind: total or len(found)})
         self.report.fixable += (total or len(found)) * fixable
 
-    def repair(self, kind: str, name: str, right: Strings, problem: str, among: Bools | bool = True) -> None:
+    def repair(
+        self, kind: str, name: str, right: Strings, problem: str, among: Bools | bool = True
+    ) -> None:
         """Give a column these cells. The problem is a template for the wrong cell and the right one."""
         cells = self.rows[name]
         wrong = ~arrays.equal(cells, right) & among
         at = np.flatnonzero(wrong)
-        pairs = zip(*(arrays.pick(column, at[:LISTED]).to_pylist() for column in (cells, right)), strict=True)
+        pairs = zip(
+            *(arrays.pick(column, at[:LISTED]).to_pylist() for column in (cells, right)),
+            strict=True,
+        )
         texts = (problem.format(quoted(old), quoted(new)) for old, new in pairs)
         self.note(kind, zip(at.tolist(), texts, strict=False), True, len(at))
         if len(at):
@@ -108,21 +135,31 @@ class _Checker:
         converted = foreign.converted_words(self.contents)
         lost = [row for row, spelled in converted.items() if spelled is None]
         self.unsure[lost] = True
-        self.note("converted word", ((row, "a spreadsheet has converted this word. Type it again.") for row in lost))
+        self.note(
+            "converted word",
+            ((row, "a spreadsheet has converted this word. Type it again.") for row in lost),
+        )
         restored = {row: spelled for row, spelled in converted.items() if spelled}
         words = arrays.replace(
-            self.rows[self.word], np.array(list(restored), np.int64), arrays.strings(restored.values())
+            self.rows[self.word],
+            np.array(list(restored), np.int64),
+            arrays.strings(restored.values()),
         )
         self.repair("converted word", self.word, words, "a spreadsheet made it out of {1}.")
         words = cleaned(words)
         self.repair(
-            "invisible characters", self.word, words, "it has invisible characters, odd spaces or split accents."
+            "invisible characters",
+            self.word,
+            words,
+            "it has invisible characters, odd spaces or split accents.",
         )
         if "lower" in self.rows and not arrays.filled(words).all():
             words = arrays.choose(arrays.filled(words), words, cleaned(self.rows["lower"]))
             self.repair("blank word", self.word, words, "the word is blank, and its key is {1}.")
         blank = np.flatnonzero(~arrays.filled(words))
-        for row, cells in zip(blank.tolist(), as_dicts(picked(shaped(self.rows, self.own), blank)), strict=True):
+        for row, cells in zip(
+            blank.tolist(), as_dicts(picked(shaped(self.rows, self.own), blank)), strict=True
+        ):
             self.unsure[row], self.dropped[row] = True, not "".join(cells.values()).strip()
             self.note("blank word", [(row, "the row has no word.")], bool(self.dropped[row]))
 
@@ -131,7 +168,13 @@ class _Checker:
         lower = keys(words)
         for name in [name for name in self.columns if name in self.generators]:
             kind = "wrong key" if name == "lower" else "wrong derived cell"
-            self.repair(kind, name, self.generators[name](words, lower), f"{name} is {{0}}, not {{1}}.", ~self.unsure)
+            self.repair(
+                kind,
+                name,
+                self.generators[name](words, lower),
+                f"{name} is {{0}}, not {{1}}.",
+                ~self.unsure,
+            )
 
     def duplicates(self) -> None:
         contents = self.contents
@@ -141,7 +184,10 @@ class _Checker:
         first = arrays.first_positions(identities)
         later = np.flatnonzero((first != np.arange(len(first))) & ~self.unsure)
         at: I64 = np.unique(first[later])
-        cells, merging = shaped(self.rows, [self.word, *self.own]), Merging(self.word, self.own, contents.lists, True)
+        cells, merging = (
+            shaped(self.rows, [self.word, *self.own]),
+            Merging(self.word, self.own, contents.lists, True),
+        )
         keepers = dict(zip(at.tolist(), as_dicts(picked(cells, at)), strict=True))
         merged, conflicting = [], []
         for row, other in zip(later.tolist(), as_dicts(picked(cells, later)), strict=True):
@@ -174,7 +220,9 @@ class _Checker:
         positions = np.flatnonzero(self.touched | self.dropped)
         stay = np.flatnonzero(~self.dropped[positions])
         change = self.contents.change(positions, picked(self.rows, positions[stay]), stay)
-        needs_variants = "variants" not in self.columns and arrays.filled(self.rows["variants"]).any()
+        needs_variants = (
+            "variants" not in self.columns and arrays.filled(self.rows["variants"]).any()
+        )
         change.columns = [*self.columns, *["variants"] * bool(needs_variants)]
         change.settings = replace(change.settings, encoding=None)
         change.rewrite = bool(self.contents.settings.encoding) or not self.contents.is_sorted
@@ -183,10 +231,20 @@ class _Checker:
 
 def plan(contents: Contents, fix: bool) -> tuple[Change | None, CheckReport]:
     contents.require_words("check")
-    checker = _Checker(contents, CheckReport(entries=len(contents), fix=fix, language=contents.settings.language))
-    for step in (checker.words, checker.derived, checker.duplicates, checker.order, checker.suspects):
+    checker = _Checker(
+        contents, CheckReport(entries=len(contents), fix=fix, language=contents.settings.language)
+    )
+    for step in (
+        checker.words,
+        checker.derived,
+        checker.duplicates,
+        checker.order,
+        checker.suspects,
+    ):
         step()
     if encoding := contents.settings.encoding:
         outcome = "It becomes UTF-8." if fix else "--fix makes it UTF-8."
-        checker.report.notes.append(f"The file's encoding, {encoding}, lacks most letters. {outcome}")
+        checker.report.notes.append(
+            f"The file's encoding, {encoding}, lacks most letters. {outcome}"
+        )
     return checker.change() if fix else None, checker.report

@@ -8,16 +8,15 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Bools, Strings
-from vocabtool.base.errors import VocabtoolError, listed, quoted
-from vocabtool.base.sorting import sort_order
+from vocabtool.errors import VocabtoolError, listed, quoted
 from vocabtool.files import headers, lists
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Bools, Strings, sort_order
 from vocabtool.vocabulary.cells import Cells, Layout
 from vocabtool.vocabulary.change import Change, Rows, picked, shaped, word_column
 from vocabtool.vocabulary.derive import LIST_COLUMNS, NEW_COLUMNS
 from vocabtool.vocabulary.settings import ROLES, Settings
-from vocabtool.words import Terms, cleaned, identities, keys
+from vocabtool.words import Terms, cleaned, keys, match_keys
 
 WORD_HEADERS = ["word", "wort", "term", "begriff", "lemma"]
 
@@ -41,13 +40,17 @@ def are_bad_flags(cells: Strings) -> Bools:
 class Contents:
     """Columns go by their roles here: the word column is `word`, whatever the file calls it."""
 
-    def __init__(self, place: str, cells: Cells, settings: Settings, rejected: Collection[str] = ()) -> None:
+    def __init__(
+        self, place: str, cells: Cells, settings: Settings, rejected: Collection[str] = ()
+    ) -> None:
         self.place, self.cells, self.settings, self.rejected = place, cells, settings, rejected
         self.is_new = not cells.header
         self.counter: str | None = None  # the column of running numbers, if there is one
         self.columns = self._name_columns()
         if settings.key and not self.is_new:
-            self.settings = replace(settings, key=headers.choose(settings.key, self.columns, place, "column", "--key"))
+            self.settings = replace(
+                settings, key=headers.choose(settings.key, self.columns, place, "column", "key")
+            )
         self.word = word_column(self.settings, self.columns or NEW_COLUMNS)
         typed_lists = [self.columns[index] for index in cells.typed_lists()]
         self.lists = [*([] if settings.key else LIST_COLUMNS), *settings.lists, *typed_lists]
@@ -58,7 +61,9 @@ class Contents:
         names = headers.column_names(header, self.place)
         if not self.settings.key and header:
             names = [role(name) for name in names]
-            word = next((found for wanted in WORD_HEADERS if (found := headers.named(wanted, names))), None)
+            word = next(
+                (found for wanted in WORD_HEADERS if (found := headers.named(wanted, names))), None
+            )
             if word or (len(names) == 1 and names != ["lower"]):
                 names[names.index(word) if word else 0] = "word"
             elif "lower" not in names:
@@ -70,7 +75,9 @@ class Contents:
         at = self.cells.unnamed_index()
         if at is not None and len(header) > 1 and len(self.cells):
             index = self.cells.column(at, self.sample(1000))
-            if arrays.filled(index).any() and are_row_numbers(arrays.pick(index, arrays.filled(index))):
+            if arrays.filled(index).any() and are_row_numbers(
+                arrays.pick(index, arrays.filled(index))
+            ):
                 self.counter = names[at]
             elif "word" in names and "lower" not in names:
                 words = self.cells.column(names.index("word"), self.sample(1000))
@@ -112,7 +119,9 @@ class Contents:
 
     @cached_property
     def is_sorted(self) -> bool:
-        return len(self) < 2 or bool(arrays.to_numpy(pc.less_equal(self.identities[:-1], self.identities[1:])).all())
+        return len(self) < 2 or bool(
+            arrays.to_numpy(pc.less_equal(self.identities[:-1], self.identities[1:])).all()
+        )
 
     @cached_property
     def order(self) -> I64:
@@ -135,7 +144,9 @@ class Contents:
         if len(wanted) > len(self) // 4:  # hashing all rows is faster than so many searches
             return arrays.index_in(wanted, self.identities)
         ranks = self._rank(wanted).clip(max=len(self) - 1)
-        return np.where(arrays.equal(arrays.pick(self._sorted, ranks), wanted), self.order[ranks], -1)
+        return np.where(
+            arrays.equal(arrays.pick(self._sorted, ranks), wanted), self.order[ranks], -1
+        )
 
     @cached_property
     def repeats(self) -> Bools:
@@ -175,11 +186,11 @@ class Contents:
             cleaned(words) if sensitive else self.identities,
             keep,
             drop,
-            identities(misreadings, sensitive),
+            match_keys(misreadings, sensitive),
             misread,
             sensitive,
             self.settings.language,
-            identities(arrays.strings(self.rejected), sensitive),
+            match_keys(arrays.strings(self.rejected), sensitive),
         )
 
     def kind(self, name: str, settings: Settings) -> str:
@@ -189,23 +200,38 @@ class Contents:
 
     def layout(self, change: Change) -> Layout:
         """Where a change puts each row, so that the table is sorted afterwards."""
-        after, replaces, incoming = shaped(change.after, change.columns), change.replaces, change.identities
+        after, replaces, incoming = (
+            shaped(change.after, change.columns),
+            change.replaces,
+            change.identities,
+        )
         if incoming is None:
             incoming = self.settings.identities(after[self.word])
             order = sort_order(incoming)
-            after, replaces, incoming = picked(after, order), replaces[order], arrays.pick(incoming, order)
+            after, replaces, incoming = (
+                picked(after, order),
+                replaces[order],
+                arrays.pick(incoming, order),
+            )
         if self.counter in after:
             numbers = self.column(self.counter)
             numbers = arrays.pick(numbers, arrays.matches(numbers, r"^\d{1,18}$")).cast("int64")
             at = np.flatnonzero(~arrays.filled(after[self.counter]) & (replaces < 0))
             following = arrays.to_arrow(np.arange(len(at)) + arrays.to_numpy(numbers).max() + 1)
-            after[self.counter] = arrays.replace(after[self.counter], at, following.cast(arrays.TEXT))
+            after[self.counter] = arrays.replace(
+                after[self.counter], at, following.cast(arrays.TEXT)
+            )
         order = np.insert(self.order, self._rank(incoming), len(self) + np.arange(len(incoming)))
         stays = np.ones(len(self) + len(incoming), bool)
         stays[change.positions] = False
-        sources = [self.columns.index(name) if name in self.columns else None for name in change.columns]
+        sources = [
+            self.columns.index(name) if name in self.columns else None for name in change.columns
+        ]
         return Layout(
-            [name if at is None else self.cells.header[at] for name, at in zip(change.columns, sources, strict=True)],
+            [
+                name if at is None else self.cells.header[at]
+                for name, at in zip(change.columns, sources, strict=True)
+            ],
             sources,
             [self.kind(name, change.settings) for name in change.columns],
             list(after.values()),
@@ -216,9 +242,13 @@ class Contents:
 
     def written(self, change: Change) -> Iterator[bytes | memoryview]:
         """The file after a change."""
-        return self.cells.written(self.layout(change), bool(self.settings.encoding and not change.settings.encoding))
+        return self.cells.written(
+            self.layout(change), bool(self.settings.encoding and not change.settings.encoding)
+        )
 
     def change(self, positions: I64, after: Rows, replaces: I64) -> Change:
         """A change of rows alone."""
-        change = Change(list(self.columns), self.settings, positions, self.rows(positions), after, replaces)
+        change = Change(
+            list(self.columns), self.settings, positions, self.rows(positions), after, replaces
+        )
         return change.without_idle_rows()

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Bools, Strings
-from vocabtool.base.errors import counted, listed, quoted
-from vocabtool.files.sheets import Kind
+from vocabtool.errors import counted, listed, quoted
+from vocabtool.files.cells import Kind
 from vocabtool.files.tables import Table
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Bools, Strings
+from vocabtool.spelling.damage import MOST_WORD_LENGTH
+from vocabtool.spelling.damage import damaged_characters as damaged_characters
 
-MOST_WORD_LENGTH, MOST_CELL_LENGTH = 1_000, 1_000_000
+MOST_CELL_LENGTH = 1_000_000
 
 RETYPE = "Format the cell as text and type it again."
 UNSAVED = "a formula with no saved result. Open the file in a spreadsheet, recalculate and save it."
@@ -22,11 +24,6 @@ CONVERTED = {
     Kind.ERROR: f"an error ({{}}). {RETYPE}",
     Kind.UNSAVED_FORMULA: UNSAVED,
 }
-CHARACTERS = {
-    r"\x{fffd}": "a replacement character: a letter was lost in an earlier conversion",
-    r"[\x00-\x1f\x7f-\x9f\x{fffe}\x{ffff}]": "a control character",
-    "[ÃÂ][¡-¿€‚ƒ„†‡ˆ‰Š‹ŒŽ˜š›œžŸ–]|â€": "the marks of UTF-8 that was read in another encoding",
-}
 
 
 def unusable_words(table: Table, column: int, words: Strings) -> Iterator[tuple[int, str]]:
@@ -35,42 +32,50 @@ def unusable_words(table: Table, column: int, words: Strings) -> Iterator[tuple[
         for row in np.flatnonzero(kinds > Kind.WHOLE_NUMBER).tolist():
             yield row, "the word is " + CONVERTED[kinds[row]].format(words[row].as_py())
     yield from damaged_characters(words)
-    yield from _each(_too_long(words, MOST_WORD_LENGTH), f"the word has over {MOST_WORD_LENGTH:,} characters.")
+    yield from _each(
+        _too_long(words, MOST_WORD_LENGTH), f"the word has over {MOST_WORD_LENGTH:,} characters."
+    )
     if table.overlong is not None:
         yield from _each(
-            table.overlong, "it has more cells than the header. Put quotes around a cell with a separator."
+            table.overlong,
+            "it has more cells than the header. Put quotes around a cell with a separator.",
         )
     yield from _each(~arrays.filled(words), "the row has no word.")
-    named = [(name, cells) for name, cells in zip(table.header, table.columns, strict=True) if name.strip()]
+    named = [
+        (name, cells)
+        for name, cells in zip(table.header, table.columns, strict=True)
+        if name.strip()
+    ]
     if len(named) > 1:  # in a single column, a header's name further down is a word
-        yield from _each(np.all([arrays.equal(cells, name) for name, cells in named], axis=0), "it repeats the header.")
+        yield from _each(
+            np.all([arrays.equal(cells, name) for name, cells in named], axis=0),
+            "it repeats the header.",
+        )
 
 
 def unusable_cells(table: Table, columns: dict[str, int]) -> Iterator[tuple[int, str]]:
     for name, index in columns.items():
         if (kinds := table.kinds[index]) is not None:
-            yield from _each(kinds == Kind.UNSAVED_FORMULA, f"its cell in {quoted(name)} is {UNSAVED}")
+            yield from _each(
+                kinds == Kind.UNSAVED_FORMULA, f"its cell in {quoted(name)} is {UNSAVED}"
+            )
         too_long = _too_long(table.columns[index], MOST_CELL_LENGTH)
-        yield from _each(too_long, f"its cell in {quoted(name)} has over {MOST_CELL_LENGTH:,} characters.")
+        yield from _each(
+            too_long, f"its cell in {quoted(name)} has over {MOST_CELL_LENGTH:,} characters."
+        )
 
 
 def number_notes(table: Table, column: int) -> list[str]:
     kinds, cells = table.kinds[column], table.columns[column]
-    if kinds is None or not len(at := np.flatnonzero((kinds == Kind.WHOLE_NUMBER) & arrays.filled(cells))):
+    if kinds is None or not len(
+        at := np.flatnonzero((kinds == Kind.WHOLE_NUMBER) & arrays.filled(cells))
+    ):
         return []
     words, examples = (
         counted(len(at), "word was a number", "words were numbers"),
         arrays.pick(cells, at[:3]).to_pylist(),
     )
     return [f"{table.place}: {words}, so leading zeros may be lost: {listed(examples)}."]
-
-
-def damaged_characters(words: Strings) -> Iterator[tuple[int, str]]:
-    """Of cleaned words."""
-    suspects = np.flatnonzero(arrays.matches(words, "|".join(CHARACTERS)))
-    for pattern, what in CHARACTERS.items() if len(suspects) else ():
-        for row in suspects[arrays.matches(arrays.pick(words, suspects), pattern)].tolist():
-            yield row, f"{quoted(words[row].as_py())} holds {what}. Type it again."
 
 
 def _too_long(cells: Strings, limit: int) -> Bools:

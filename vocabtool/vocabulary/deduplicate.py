@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, U8, Bools
-from vocabtool.base.errors import quoted
+from vocabtool.errors import quoted
 from vocabtool.files import lists
-from vocabtool.files.columnar import as_series, series_as_text
+from vocabtool.files.frames import as_series, series_as_text
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, U8, Bools
 from vocabtool.vocabulary.change import Row, Rows, as_dicts, from_dicts, picked
 from vocabtool.vocabulary.incoming import Fate
 from vocabtool.words import clean
@@ -77,7 +77,9 @@ class Outcome:
     conflicts: dict[int, str]
 
 
-def deduplicate(frame: "pd.DataFrame", stored: int, merging: Merging) -> tuple["pd.DataFrame", Outcome]:
+def deduplicate(
+    frame: "pd.DataFrame", stored: int, merging: Merging
+) -> tuple["pd.DataFrame", Outcome]:
     """The first `stored` rows are the vocabulary's. They all stay, even if they repeat each other."""
     first = arrays.first_positions(series_as_text(frame.index))
     is_later = (first != np.arange(len(frame))) & (np.arange(len(frame)) >= stored)
@@ -94,24 +96,33 @@ def deduplicate(frame: "pd.DataFrame", stored: int, merging: Merging) -> tuple["
     keepers = np.array(list(groups), np.int64)
     merged = [
         _merge_group(row, group, keeper < stored, merging, outcome)
-        for (keeper, group), row in zip(groups.items(), as_dicts(picked(cells, keepers)), strict=True)
+        for (keeper, group), row in zip(
+            groups.items(), as_dicts(picked(cells, keepers)), strict=True
+        )
     ]
     changed = {
-        name: arrays.replace(cells[name], keepers, new) for name, new in from_dicts(merged, merging.columns).items()
+        name: arrays.replace(cells[name], keepers, new)
+        for name, new in from_dicts(merged, merging.columns).items()
     }
-    return frame.assign(**{name: as_series(column).array for name, column in changed.items()})[~is_later], outcome
+    return frame.assign(**{name: as_series(column).array for name, column in changed.items()})[
+        ~is_later
+    ], outcome
 
 
 def _in_groups_with_news(cells: Rows, first: I64, is_later: Bools) -> I64:
     """Only these rows need a closer look: most duplicates bring nothing."""
     later = np.flatnonzero(is_later)
     brings = np.zeros(len(later), bool)
-    for new, old in zip(picked(cells, later).values(), picked(cells, first[later]).values(), strict=True):
+    for new, old in zip(
+        picked(cells, later).values(), picked(cells, first[later]).values(), strict=True
+    ):
         brings |= arrays.filled(new) & ~arrays.equal(new, old)
     return later[np.isin(first[later], first[later[brings]])]
 
 
-def _merge_group(first: Row, group: list[tuple[int, Row]], is_stored: bool, merging: Merging, outcome: Outcome) -> Row:
+def _merge_group(
+    first: Row, group: list[tuple[int, Row]], is_stored: bool, merging: Merging, outcome: Outcome
+) -> Row:
     row, updates = first, []
     for position, later in group:
         try:
@@ -119,7 +130,9 @@ def _merge_group(first: Row, group: list[tuple[int, Row]], is_stored: bool, merg
             updates += [position] * (row != before)
         except Conflict as conflict:
             in_vocabulary = is_stored and first[conflict.args[0]] == conflict.args[2]
-            reason = conflict.reason(later[merging.word], "the vocabulary" if in_vocabulary else "an earlier row")
+            reason = conflict.reason(
+                later[merging.word], "the vocabulary" if in_vocabulary else "an earlier row"
+            )
             outcome.conflicts[position] = reason
     if row != first:  # with `replace`, a value may have gone and come back
         outcome.fates[updates] = Fate.UPDATED

@@ -6,12 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.base.errors import VocabtoolError, quoted
-from vocabtool.base.threads import in_parts
+from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files import lists
-from vocabtool.files.columnar import as_series, column_as_text, combined, is_list, series_as_array
+from vocabtool.files.cells import column_as_text, combined, is_list
+from vocabtool.files.frames import as_series, series_as_array
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
+from vocabtool.native.threads import in_parts
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.words import stemmer
 
@@ -43,7 +44,11 @@ def trigrams(keys: Strings) -> Strings:
     codes = arrays.code_points(arrays.as_str(arrays.join([keys, "\n"])) + "  ")
     is_end = codes == ord("\n")
     at = np.flatnonzero(~(is_end[:-4] | is_end[1:-3] | is_end[2:-2]))
-    grams = np.lib.stride_tricks.sliding_window_view(codes, 4)[at] if len(at) else np.empty((0, 4), codes.dtype)
+    grams = (
+        np.lib.stride_tricks.sliding_window_view(codes, 4)[at]
+        if len(at)
+        else np.empty((0, 4), codes.dtype)
+    )
     grams[:, 3] = np.where(grams[:, 3] == ord("\n"), ord("\n"), ord("|"))
     data = np.frombuffer(arrays.from_code_points(grams).encode(), np.uint8)
     ends = np.flatnonzero(data == ord("\n"))
@@ -61,7 +66,9 @@ class UserFunctions:
     """Users' own generators: each takes a Series of words and gives one value for each."""
 
     def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
-        self.generators: dict[str, Generator] = {name: self._wrapped(name, functions[name]) for name in functions}
+        self.generators: dict[str, Generator] = {
+            name: self._wrapped(name, functions[name]) for name in functions
+        }
         self.lists: set[str] = set()  # the names whose function gave lists
 
     def _wrapped(self, name: str, function: Callable[..., Any]) -> Generator:
@@ -69,7 +76,9 @@ class UserFunctions:
             import pandas as pd
 
             values = function(as_series(words).rename("word"))
-            if not pd.api.types.is_list_like(values) or len(values := pd.Series(values)) != len(words):
+            if not pd.api.types.is_list_like(values) or len(values := pd.Series(values)) != len(
+                words
+            ):
                 raise VocabtoolError(
                     f"The function for {quoted(name)} gets a Series of words, and must return one value for each."
                 )

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Strings
-from vocabtool.base.sorting import sort_order
-from vocabtool.base.threads import threaded
-from vocabtool.files.columnar import as_frame, as_series, series_as_text
+from vocabtool.files.frames import as_frame, as_series, series_as_text
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings, sort_order
+from vocabtool.native.threads import threaded
 from vocabtool.vocabulary import foreign
 from vocabtool.vocabulary.admit import Admitted
 from vocabtool.vocabulary.change import Change, Edits, Rows, from_dicts, picked, shaped
@@ -24,7 +23,9 @@ from vocabtool.words import cleaned, keys
 if TYPE_CHECKING:
     import pandas as pd
 
-POSITION = "vocabtool position"  # in the concatenated frame, so that a row can be traced after sorting
+POSITION = (
+    "vocabtool position"  # in the concatenated frame, so that a row can be traced after sorting
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,9 @@ class Rules:
     fill: list[str]  # the derived columns whose blanks are filled in stored rows too
 
 
-def extend_rows(base: "pd.DataFrame", new: "pd.DataFrame", rules: Rules) -> tuple["pd.DataFrame", Outcome]:
+def extend_rows(
+    base: "pd.DataFrame", new: "pd.DataFrame", rules: Rules
+) -> tuple["pd.DataFrame", Outcome]:
     """`base` has the stored rows that the input touches. `new` has the input, cleaned and indexed by key."""
     # 1. backup: the steps work on a copy. The store saves the old file when it writes the result.
     base = base.copy()
@@ -52,7 +55,9 @@ def extend_rows(base: "pd.DataFrame", new: "pd.DataFrame", rules: Rules) -> tupl
 
 
 def reindex(frame: "pd.DataFrame", rules: Rules) -> "pd.DataFrame":
-    return frame.set_index(as_series(rules.settings.identities(series_as_text(frame[rules.merging.word]))))
+    return frame.set_index(
+        as_series(rules.settings.identities(series_as_text(frame[rules.merging.word])))
+    )
 
 
 def complete(frame: "pd.DataFrame", columns: "pd.Index") -> "pd.DataFrame":
@@ -72,7 +77,9 @@ def derive(frame: "pd.DataFrame", rules: Rules, names: list[str]) -> "pd.DataFra
             frame[name] = as_series(generate(words, lower)).array
         elif len(at):
             frame[name] = as_series(
-                arrays.replace(cells, at, generate(cleaned(arrays.pick(words, at)), arrays.pick(lower, at)))
+                arrays.replace(
+                    cells, at, generate(cleaned(arrays.pick(words, at)), arrays.pick(lower, at))
+                )
             ).array
     return frame
 
@@ -83,13 +90,17 @@ def concat(base: "pd.DataFrame", new: "pd.DataFrame") -> "pd.DataFrame":
     both = pd.concat([base, new])
     # pandas leaves each column in two pieces, which every later step would join again.
     whole = as_frame({name: series_as_text(both[name]) for name in both.columns})
-    return whole.assign(**{POSITION: np.arange(len(both))}).set_index(as_series(series_as_text(both.index)))
+    return whole.assign(**{POSITION: np.arange(len(both))}).set_index(
+        as_series(series_as_text(both.index))
+    )
 
 
 def sort(frame: "pd.DataFrame") -> "pd.DataFrame":
     """By code point."""
     order = sort_order(series_as_text(frame.index))
-    index, *columns = threaded(lambda values: values.array.take(order), [frame.index, *map(frame.get, frame.columns)])
+    index, *columns = threaded(
+        lambda values: values.array.take(order), [frame.index, *map(frame.get, frame.columns)]
+    )
     return type(frame)(dict(zip(frame.columns, columns, strict=True)), index, copy=False)
 
 
@@ -105,7 +116,9 @@ def plan(
 ) -> Change:
     """Hand the six steps the rows that the input touches, and settle the fate of each row of the input."""
     edits, functions = edits or Edits(), functions or UserFunctions({})
-    optional = [] if contents.settings.key else ["variants", *admitted.rows]  # added only if they get content
+    optional = (
+        [] if contents.settings.key else ["variants", *admitted.rows]
+    )  # added only if they get content
     columns = list(dict.fromkeys([*incoming.columns, *optional]))
     rules = _rules(contents, columns, functions, replace_conflicts, fill_stems)
     at = np.flatnonzero(incoming.open)
@@ -118,14 +131,22 @@ def plan(
     before = contents.rows(positions)
     base, kept = _edited(shaped(before, columns), positions, edits)
 
-    new = as_frame(_with_spellings_as_variants(rows, identities) if contents.word == "lower" and optional else rows)
+    new = as_frame(
+        _with_spellings_as_variants(rows, identities)
+        if contents.word == "lower" and optional
+        else rows
+    )
     result, outcome = extend_rows(as_frame(base), new.set_index(as_series(identities)), rules)
 
     incoming.fates[at] = outcome.fates[len(kept) :]
     for position, reason in outcome.conflicts.items():
         incoming.hold(at[position - len(kept)], reason)
     after = {name: series_as_text(result[name]) for name in columns}
-    after = {name: cells for name, cells in after.items() if name in incoming.columns or arrays.filled(cells).any()}
+    after = {
+        name: cells
+        for name, cells in after.items()
+        if name in incoming.columns or arrays.filled(cells).any()
+    }
     traced = result[POSITION].to_numpy()
     change = Change(
         list(after),
@@ -140,18 +161,41 @@ def plan(
     ).without_idle_rows()
     if contents.rejected:
         rejected = arrays.strings(contents.rejected)
-        added = arrays.pick(admitted.identities, np.isin(incoming.fates, [Fate.ADDED, Fate.UPDATED]))
-        change.unreject = arrays.pick(rejected, arrays.among(contents.settings.identities(rejected), added)).to_pylist()
+        added = arrays.pick(
+            admitted.identities, np.isin(incoming.fates, [Fate.ADDED, Fate.UPDATED])
+        )
+        change.unreject = arrays.pick(
+            rejected, arrays.among(contents.settings.identities(rejected), added)
+        ).to_pylist()
     incoming.notes += foreign.inspect(contents, change)
     return change
 
 
-def _rules(contents: Contents, columns: list[str], functions: UserFunctions, replaces: bool, fill_stems: bool) -> Rules:
+def _rules(
+    contents: Contents,
+    columns: list[str],
+    functions: UserFunctions,
+    replaces: bool,
+    fill_stems: bool,
+) -> Rules:
     settings = contents.settings
-    own = [name for name in columns if name not in (contents.word, contents.counter, *derived_names(settings))]
-    available = {name: made for name, made in (generators(settings) | functions.generators).items() if name in columns}
+    own = [
+        name
+        for name in columns
+        if name not in (contents.word, contents.counter, *derived_names(settings))
+    ]
+    available = {
+        name: made
+        for name, made in (generators(settings) | functions.generators).items()
+        if name in columns
+    }
     fill = [*functions.generators, *["stem"] * fill_stems]
-    return Rules(settings, Merging(contents.word, own, contents.lists, not settings.key, replaces), available, fill)
+    return Rules(
+        settings,
+        Merging(contents.word, own, contents.lists, not settings.key, replaces),
+        available,
+        fill,
+    )
 
 
 def _touched(contents: Contents, identities: Strings, fill: list[str], edits: Edits) -> I64:
@@ -164,7 +208,10 @@ def _touched(contents: Contents, identities: Strings, fill: list[str], edits: Ed
 
 def _edited(rows: Rows, positions: I64, edits: Edits) -> tuple[Rows, I64]:
     """The rows after the edits, and the index that each had before."""
-    at, changed = np.searchsorted(positions, list(edits.rows)), from_dicts(list(edits.rows.values()), rows)
+    at, changed = (
+        np.searchsorted(positions, list(edits.rows)),
+        from_dicts(list(edits.rows.values()), rows),
+    )
     rows = {name: arrays.replace(cells, at, changed[name]) for name, cells in rows.items()}
     kept = np.flatnonzero(~np.isin(positions, edits.removed))
     return picked(rows, kept) if edits.removed else rows, kept
@@ -174,17 +221,30 @@ def _with_spellings_as_variants(rows: Rows, lower: Strings) -> Rows:
     """For a table that has no word column."""
     rows = shaped(rows, {**rows, "variants": None})
     at = np.flatnonzero(~arrays.equal(rows["lower"], lower))
-    pairs = zip(*(arrays.pick(rows[name], at).to_pylist() for name in ("variants", "lower")), strict=True)
-    variants = arrays.replace(rows["variants"], at, arrays.strings(united(cell, [word]) for cell, word in pairs))
+    pairs = zip(
+        *(arrays.pick(rows[name], at).to_pylist() for name in ("variants", "lower")), strict=True
+    )
+    variants = arrays.replace(
+        rows["variants"], at, arrays.strings(united(cell, [word]) for cell, word in pairs)
+    )
     return rows | {"lower": lower, "variants": variants}
 
 
-def _origins(incoming: Incoming, at: I64, identities: Strings, result: "pd.DataFrame", inputs: I64) -> Strings:
+def _origins(
+    incoming: Incoming, at: I64, identities: Strings, result: "pd.DataFrame", inputs: I64
+) -> Strings:
     """The file behind each row: the one that brought it, or the first that updated it."""
     rows = np.append(at, -1)[inputs.clip(-1)]
-    stored, updating = np.flatnonzero(inputs < 0), np.flatnonzero(incoming.fates[at] == Fate.UPDATED)
+    stored, updating = (
+        np.flatnonzero(inputs < 0),
+        np.flatnonzero(incoming.fates[at] == Fate.UPDATED),
+    )
     if len(stored) and len(updating):
-        found = arrays.index_in(arrays.pick(series_as_text(result.index), stored), arrays.pick(identities, updating))
+        found = arrays.index_in(
+            arrays.pick(series_as_text(result.index), stored), arrays.pick(identities, updating)
+        )
         rows[stored] = np.append(at[updating], -1)[found]
-    files = arrays.strings([*(table.file.encode(errors="replace").decode() for table in incoming.tables), ""])
+    files = arrays.strings(
+        [*(table.file.encode(errors="replace").decode() for table in incoming.tables), ""]
+    )
     return arrays.pick(files, np.append(incoming.table_of_row, len(files) - 1)[rows])

@@ -3,20 +3,18 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, Bools, Strings
-from vocabtool.base.errors import VocabtoolError, counted, quoted
-from vocabtool.base.reports import shell_words
+from vocabtool.errors import VocabtoolError, counted, quoted
 from vocabtool.files import lists
+from vocabtool.interface import shell_words
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Bools, Strings
 from vocabtool.vocabulary.change import Change
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.derive import generators
 from vocabtool.words import cleaned, keys, tidied
 
 SAMPLE_ROWS = 20_000
-CONVERTED = (
-    r"^([-+]?\d[\d.,:/ -]*(E[-+]\d+|%| [AP]M)?|\d+[. -]+\pL{3,4}([. -]+\d+)?|\pL{3}[ -]\d\d|#[A-Z/0]+[!?]?|Err:\d+)$"
-)
+CONVERTED = r"^([-+]?\d[\d.,:/ -]*(E[-+]\d+|%| [AP]M)?|\d+[. -]+\pL{3,4}([. -]+\d+)?|\pL{3}[ -]\d\d|#[A-Z/0]+[!?]?|Err:\d+)$"
 TRUTH_VALUES = ["TRUE", "FALSE", "WAHR", "FALSCH"]
 
 
@@ -28,7 +26,10 @@ def inspect(contents: Contents, change: Change) -> list[str]:
     """Notes for the summary."""
     if not len(contents):
         return []
-    counts = {"duplicate": int(contents.repeats.sum()), "blank word": int((~arrays.filled(contents.identities)).sum())}
+    counts = {
+        "duplicate": int(contents.repeats.sum()),
+        "blank word": int((~arrays.filled(contents.identities)).sum()),
+    }
     found = [counted(number, noun) for noun, number in counts.items() if number]
     if contents.settings.key:
         return [f"{contents.place} has {' and '.join(found)}, left as they are."] if found else []
@@ -39,16 +40,27 @@ def inspect(contents: Contents, change: Change) -> list[str]:
         cells, expected = derived_cells(contents, name, sample)
         odd = ~arrays.equal(cells, expected)
         if odd.any():  # another spelling of the same value is not another rule
-            odd &= ~arrays.equal(pc.replace_substring_regex(tidied(cells), r"^(\d+)[.,]0+$", r"\1"), expected)
+            odd &= ~arrays.equal(
+                pc.replace_substring_regex(tidied(cells), r"^(\d+)[.,]0+$", r"\1"), expected
+            )
         telling = arrays.filled(cells) & arrays.filled(arrays.pick(contents.identities, sample))
         if added.any() and name != contents.word and 2 * (odd & telling).sum() > telling.sum():
             raise _mixing(contents, name, sample, cells, expected, odd & telling)
         if odd.any() and not (name == "stem" and not (odd & telling).any()):
             found.append(f"odd cells in {quoted(name)}")
-    if added.any() and contents.word == "word" and not contents.settings.case_sensitive and "lower" in contents.columns:
+    if (
+        added.any()
+        and contents.word == "word"
+        and not contents.settings.case_sensitive
+        and "lower" in contents.columns
+    ):
         _refuse_taken_keys(contents, change, found)
     advice = f"List them with: {shell_words('vocabtool', 'check', contents.place)}"
-    return [f"{contents.place} has {', '.join(sorted(set(found)))}, left as they are. {advice}"] if found else []
+    return (
+        [f"{contents.place} has {', '.join(sorted(set(found)))}, left as they are. {advice}"]
+        if found
+        else []
+    )
 
 
 def derived_cells(contents: Contents, name: str, rows: I64) -> tuple[Strings, Strings]:
@@ -66,7 +78,9 @@ def require_our_stems(contents: Contents) -> None:
             raise _mixing(contents, "stem", rows, cells, expected, odd)
 
 
-def _mixing(contents: Contents, name: str, rows: I64, cells: Strings, expected: Strings, odd: Bools) -> VocabtoolError:
+def _mixing(
+    contents: Contents, name: str, rows: I64, cells: Strings, expected: Strings, odd: Bools
+) -> VocabtoolError:
     at = int(odd.argmax())
     word = contents.words[int(rows[at])].as_py()
     language = ["--language", contents.settings.language or ""] if name == "stem" else []
@@ -82,7 +96,9 @@ def _refuse_taken_keys(contents: Contents, change: Change, found: list[str]) -> 
     stale = np.flatnonzero(~arrays.equal(stored, contents.identities))
     found += ['odd cells in "lower"'] * bool(len(stale))
     new_keys = arrays.pick(change.after["lower"], change.replaces < 0)
-    for row in stale[arrays.among(arrays.pick(stored, stale), new_keys)][:1].tolist() if len(stale) else ():
+    for row in (
+        stale[arrays.among(arrays.pick(stored, stale), new_keys)][:1].tolist() if len(stale) else ()
+    ):
         raise VocabtoolError(
             f"{contents.place}: {quoted(contents.words[row].as_py())} has the wrong key {quoted(stored[row].as_py())}, "
             f"which a new word needs. Correct the keys with: {fix_command(contents)}"
@@ -97,9 +113,15 @@ def converted_words(contents: Contents) -> dict[int, str | None]:
     if not len(data):
         return {}
     last = data[(offsets[1:] - 1).clip(0)]
-    at = np.flatnonzero((last < ord("a")) | (data[offsets[:-1].clip(max=len(data) - 1)] <= ord("9")))
-    at = at[arrays.matches(arrays.pick(contents.words, at), f"{CONVERTED}|^({'|'.join(TRUTH_VALUES)})$")]
-    columns = (contents.column(name, at).to_pylist() for name in ("word", "lower", "length", "trigrams"))
+    at = np.flatnonzero(
+        (last < ord("a")) | (data[offsets[:-1].clip(max=len(data) - 1)] <= ord("9"))
+    )
+    at = at[
+        arrays.matches(arrays.pick(contents.words, at), f"{CONVERTED}|^({'|'.join(TRUTH_VALUES)})$")
+    ]
+    columns = (
+        contents.column(name, at).to_pylist() for name in ("word", "lower", "length", "trigrams")
+    )
     found: dict[int, str | None] = {}
     for row, word, lower, length, trigrams in zip(at.tolist(), *columns, strict=True):
         grams = lists.split_cell(trigrams)

@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, U8, Bools, Strings
-from vocabtool.base.errors import listed, quoted
-from vocabtool.base.reports import printable
+from vocabtool.errors import listed, quoted
 from vocabtool.files import lists
-from vocabtool.files.sheets import Kind, Sheet
+from vocabtool.files.cells import Kind
+from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.tables import Table
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, U8, Bools, Strings
+from vocabtool.reports import printable
 from vocabtool.vocabulary import damage
 from vocabtool.vocabulary.change import Rows, picked, stacked
+from vocabtool.vocabulary.columns import DECISION, NEAREST, ROW_ID, STEERING
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.matching import Matcher
 from vocabtool.vocabulary.reports import HeldRow
 from vocabtool.vocabulary.sources import Importing, Source, require_used
 from vocabtool.words import cleaned, key, tidied
-
-DECISION, NEAREST, ROW_ID = STEERING = "vocabtool decision", "vocabtool nearest", "vocabtool id"
 
 
 class Fate(IntEnum):
@@ -72,7 +72,13 @@ class Incoming:
         if counts[Fate.OPEN]:
             raise AssertionError("a row is not accounted for")
         held = [
-            HeldRow(table.file, table.sheet, int(self.numbers[row]), self.words[row].as_py(), self.reasons[row])
+            HeldRow(
+                table.file,
+                table.sheet,
+                int(self.numbers[row]),
+                self.words[row].as_py(),
+                self.reasons[row],
+            )
             for row in sorted(self.reasons)
             for table in [self.tables[self.table_of_row[row]]]
         ]
@@ -82,19 +88,32 @@ class Incoming:
     def held_sheet(self, held: list[HeldRow]) -> Sheet:
         """To correct and extend from again. A damaged word is left out, so that it cannot slip in as text."""
         at = np.array(sorted(self.reasons), np.int64)
-        rows = picked(self.rows | {name: self.aside[name] for name in (DECISION, NEAREST) if name in self.aside}, at)
+        rows = picked(
+            self.rows
+            | {name: self.aside[name] for name in (DECISION, NEAREST) if name in self.aside},
+            at,
+        )
         rows[self.word] = arrays.choose(np.isin(at, list(self.damaged)), "", rows[self.word])
         rows["vocabtool reason"] = arrays.strings(printable(row.reason) for row in held)
-        rows["vocabtool place"] = arrays.strings(printable(row.place.encode(errors="replace").decode()) for row in held)
-        return Sheet("held", arrays.table(**{"word" if name == "lower" else name: rows[name] for name in rows}))
+        rows["vocabtool place"] = arrays.strings(
+            printable(row.place.encode(errors="replace").decode()) for row in held
+        )
+        return Sheet(
+            "held",
+            arrays.table(**{"word" if name == "lower" else name: rows[name] for name in rows}),
+        )
 
 
-def gather(sources: list[Source], contents: Contents, options: Importing, notes: list[str]) -> Incoming:
+def gather(
+    sources: list[Source], contents: Contents, options: Importing, notes: list[str]
+) -> Incoming:
     require_used(sources, options)
     matcher = Matcher(contents, options)
     parts = [_Part(source, matcher, notes) for source in sources]
     defaults = matcher.defaults()
-    names = dict.fromkeys([contents.word, *(name for part in parts for name in part.rows), *defaults])
+    names = dict.fromkeys(
+        [contents.word, *(name for part in parts for name in part.rows), *defaults]
+    )
     rows = stacked((part.rows for part in parts), names)
     for name, value in defaults.items():
         rows[name] = arrays.choose(arrays.filled(rows[name]), rows[name], value)
@@ -128,7 +147,9 @@ class _Part:
     def __init__(self, source: Source, matcher: Matcher, notes: list[str]) -> None:
         contents, matched = matcher.contents, matcher.match(source)
         self.word, self.table = source.word, source.table
-        self.entering = {name: index for name, index in matched.items() if name not in matcher.derived}
+        self.entering = {
+            name: index for name, index in matched.items() if name not in matcher.derived
+        }
         words = cleaned(self.table.columns[self.word])
         if not (is_filled := _filled_rows(self.table, words)).all():
             self.table, words = self.table.picked(is_filled), arrays.pick(words, is_filled)
@@ -137,17 +158,23 @@ class _Part:
             cells = tidied(self.table.columns[index])
             self.rows[name] = lists.from_python_syntax(cells) if name in contents.lists else cells
 
-        steering = {key(name): index for name, index in source.others.items() if key(name) in STEERING}
+        steering = {
+            key(name): index for name, index in source.others.items() if key(name) in STEERING
+        }
         if ROW_ID in steering and "lower" in matched:
             steering["lower"] = matched["lower"]
         self.aside = {name: cleaned(self.table.columns[index]) for name, index in steering.items()}
-        if ROW_ID not in steering and (dummies := [name for name in matched if name not in self.entering]):
+        if ROW_ID not in steering and (
+            dummies := [name for name in matched if name not in self.entering]
+        ):
             notes.append(f"{self.table.place}: {listed(dummies)} will be computed afresh.")
         notes += damage.number_notes(self.table, self.word)
 
     def steering(self, name: str) -> Strings:
         """The rows of a table that is not a review sheet are to be added."""
-        return self.aside.get(name, arrays.repeated("add" if name == DECISION else "", len(self.table.rows)))
+        return self.aside.get(
+            name, arrays.repeated("add" if name == DECISION else "", len(self.table.rows))
+        )
 
 
 def _filled_rows(table: Table, words: Strings) -> Bools:

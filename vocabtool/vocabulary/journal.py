@@ -13,9 +13,9 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError, require_version
-from vocabtool.files.columnar import combined
+from vocabtool.errors import VocabtoolError, require_version
+from vocabtool.files.cells import combined
+from vocabtool.native import arrays
 from vocabtool.vocabulary.change import Change, stacked, word_column
 from vocabtool.vocabulary.derive import derived_names
 from vocabtool.vocabulary.settings import Settings
@@ -44,22 +44,42 @@ class Entry:
     checksum_after: str | None
 
     def describe(self) -> str:
-        counts = {"added": self.added, "updated": self.updated, "removed": self.removed, "rejected": len(self.reject)}
-        done = ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count) or "no row changed"
+        counts = {
+            "added": self.added,
+            "updated": self.updated,
+            "removed": self.removed,
+            "rejected": len(self.reject),
+        }
+        done = (
+            ", ".join(f"{count:,} {verb}" for verb, count in counts.items() if count)
+            or "no row changed"
+        )
         return f"{' '.join([self.command, *self.files])}{f' of change {self.undoes}' * bool(self.undoes)}: {done}"
 
 
 def write_entry(file: IO[bytes], entry: Entry, change: Change) -> None:
     after, is_added = dict(change.after), change.replaces < 0
-    for name in after.keys() & {*derived_names(change.settings)} - {word_column(change.settings, change.columns)}:
-        after[name] = arrays.repeated("", len(is_added)) if is_added.all() else arrays.choose(is_added, "", after[name])
+    for name in after.keys() & {*derived_names(change.settings)} - {
+        word_column(change.settings, change.columns)
+    }:
+        after[name] = (
+            arrays.repeated("", len(is_added))
+            if is_added.all()
+            else arrays.choose(is_added, "", after[name])
+        )
     if change.origins is not None:
         after[ORIGIN] = change.origins
     rows = stacked([change.before, after], dict.fromkeys([*change.before, *after, ORIGIN]))
-    replaces = arrays.to_arrow(np.r_[np.full(len(change.positions), -1), change.replaces].astype(np.int32))
+    replaces = arrays.to_arrow(
+        np.r_[np.full(len(change.positions), -1), change.replaces].astype(np.int32)
+    )
     facts = json.dumps({"version": VERSION, **asdict(entry)})
-    table = pa.Table.from_arrays([*rows.values(), replaces], [*rows, REPLACES], metadata={"vocabtool": facts})
-    with pa.ipc.new_file(file, table.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
+    table = pa.Table.from_arrays(
+        [*rows.values(), replaces], [*rows, REPLACES], metadata={"vocabtool": facts}
+    )
+    with pa.ipc.new_file(
+        file, table.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")
+    ) as writer:
         writer.write_table(table)
 
 
@@ -75,7 +95,9 @@ class Journal:
         return self.folder / f"{number:06}.backup"
 
     def numbers(self, suffix: str = ".arrow") -> list[int]:
-        return sorted(int(path.stem) for path in self.folder.glob(f"*{suffix}") if path.stem.isdecimal())
+        return sorted(
+            int(path.stem) for path in self.folder.glob(f"*{suffix}") if path.stem.isdecimal()
+        )
 
     def last_number(self) -> int:
         return max(self.numbers(), default=0)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Bools
-from vocabtool.base.errors import quoted
-from vocabtool.base.reports import Report
+from vocabtool.errors import quoted
 from vocabtool.files import lists
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Bools
+from vocabtool.reports import Report
 from vocabtool.vocabulary.change import Change, Rows, as_dicts, picked, word_column
 from vocabtool.vocabulary.journal import Journal
 
@@ -47,7 +47,9 @@ def read(journal: Journal, place: str, word: str | None) -> LogReport:
         facts = (entry.number, entry.time, entry.command)
         if word is None:
             counts = (entry.added, entry.updated, entry.removed)
-            report.entries.append(LogEntry(*facts, entry.files, *counts, entry.number in undone, entry.describe()))
+            report.entries.append(
+                LogEntry(*facts, entry.files, *counts, entry.number in undone, entry.describe())
+            )
             continue
         for verb, origin, text in _events(journal.change(entry), word):
             files = [origin] if origin else entry.files
@@ -70,10 +72,17 @@ def _events(change: Change, word: str) -> Iterator[tuple[str, str, str]]:
 
     was, is_now = have_it(change.before), have_it(change.after)
     for row in np.flatnonzero(is_now | np.append(was, False)[change.replaces]).tolist():
-        new, replaces = as_dicts(picked(change.after, np.array([row])))[0], change.replaces[row : row + 1]
+        new, replaces = (
+            as_dicts(picked(change.after, np.array([row])))[0],
+            change.replaces[row : row + 1],
+        )
         old = as_dicts(picked(change.before, replaces))[0] if replaces[0] >= 0 else {}
         origin = change.origins[row].as_py() if change.origins is not None else ""
-        yield "updated" if old else "added", origin, f"{quoted(new[name])}  {change.describe(old, new)}"
+        yield (
+            "updated" if old else "added",
+            origin,
+            f"{quoted(new[name])}  {change.describe(old, new)}",
+        )
     for old in as_dicts(picked(change.before, change.removed()[was[change.removed()]])):
         yield "removed", "", f"{quoted(old[name])}  {change.describe({}, old)}"
     for verb, words in [("rejected", change.reject), ("no longer rejected", change.unreject)]:

@@ -1,10 +1,10 @@
 """The completeness check: every column of an input is one of the vocabulary's, or is let in on purpose."""
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError, listed, nearest, quoted
-from vocabtool.base.reports import shell_words
+from vocabtool.errors import VocabtoolError, listed, nearest, quoted
 from vocabtool.files import headers
 from vocabtool.files.tables import Table, has_content
+from vocabtool.interface import shell_words
+from vocabtool.native import arrays
 from vocabtool.vocabulary.contents import Contents, are_row_numbers, role
 from vocabtool.vocabulary.derive import NEW_COLUMNS, derived_names
 from vocabtool.vocabulary.settings import ROLES
@@ -41,11 +41,17 @@ class Matcher:
                     f"{table.place}: the words come from another column, so {quoted(name)} has no place. "
                     f"Use {shell_words('--ignore', name)}, or {shell_words('--rename', name + '=NEW')}."
                 )
-            is_wanted = self.contents.is_new or self.options.add_columns or headers.named(name, self.options.set)
+            is_wanted = (
+                self.contents.is_new
+                or self.options.add_columns
+                or headers.named(name, self.options.set)
+            )
             if column is None and is_wanted:
                 column = self.add(name)
             if column in matched:
-                raise VocabtoolError(f"{table.place}: two columns stand for {quoted(column)}. Rename one of them.")
+                raise VocabtoolError(
+                    f"{table.place}: two columns stand for {quoted(column)}. Rename one of them."
+                )
             if column is not None:
                 matched[column] = index
             elif has_content(table.columns[index]):
@@ -69,7 +75,9 @@ class Matcher:
         for name, value in self.options.set.items():
             column = self.known(name)
             if not clean(name) or is_ours(name) or column in (*self.derived, self.contents.word):
-                raise VocabtoolError(f"--set cannot fill {quoted(name)}. Name a column of your own.")
+                raise VocabtoolError(
+                    f"--set cannot fill {quoted(name)}. Name a column of your own."
+                )
             defaults[column or self.add(clean(name))] = tidy(str(value))
         return defaults
 
@@ -81,7 +89,7 @@ def _starts_with_index(source: Source) -> bool:
         return False
     numbers = arrays.pick(cells, arrays.filled(cells))
     if len(numbers) and are_row_numbers(numbers):
-        return len(numbers.unique()) == len(numbers) and arrays.to_numpy(numbers.cast("int64")).max() < 10 * len(
-            numbers
-        )
+        return len(numbers.unique()) == len(numbers) and arrays.to_numpy(
+            numbers.cast("int64")
+        ).max() < 10 * len(numbers)
     return bool(arrays.equal(cells, keys(words)).all())

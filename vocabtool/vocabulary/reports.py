@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from vocabtool.base.errors import counted
-from vocabtool.base.reports import Report, shell_words, some
+from vocabtool.errors import counted
+from vocabtool.interface import shell_words
+from vocabtool.reports import Report, some
 
 SHOWN_CHANGES = 50
 
@@ -27,7 +28,11 @@ class ChangeReport(Report):
     def closing(self) -> str:
         if not self.changed:
             return "Nothing changed."
-        return f"Undo with: {shell_words('vocabtool', 'undo', self.vocabulary)}" if self.vocabulary else ""
+        return (
+            f"Undo with: {shell_words('vocabtool', 'undo', self.vocabulary)}"
+            if self.vocabulary
+            else ""
+        )
 
     def lines(self) -> Iterator[str]:
         yield f"{self.vocabulary}: {self.headline()}".removeprefix(": ")
@@ -36,7 +41,11 @@ class ChangeReport(Report):
         yield from (f"  {line}" for line in self.changes[:SHOWN_CHANGES])
         if self.change_count > SHOWN_CHANGES:
             yield f"  … and {self.change_count - SHOWN_CHANGES:,} more changes."
-        if closing := "This was a dry run: the vocabulary is as it was." if self.dry_run else self.closing():
+        if (
+            closing := "This was a dry run: the vocabulary is as it was."
+            if self.dry_run
+            else self.closing()
+        ):
             yield closing
 
 
@@ -71,7 +80,9 @@ class ExtendReport(ChangeReport):
     refused: bool = False  # `strict` met a held row
 
     def headline(self) -> str:
-        counts = [f"{getattr(self, fate):,} {fate}" for fate in ("added", "updated", "unchanged", "held")]
+        counts = [
+            f"{getattr(self, fate):,} {fate}" for fate in ("added", "updated", "unchanged", "held")
+        ]
         if self.rejected or self.undecided:
             counts += [f"{self.rejected:,} rejected", f"{self.undecided:,} undecided"]
         return f"{counted(self.read, 'row')} read: {', '.join(counts)}"
@@ -80,7 +91,11 @@ class ExtendReport(ChangeReport):
         return some(self.held_rows, "--held SHEET writes them all to a sheet.")
 
     def closing(self) -> str:
-        return "The vocabulary is as it was, since --strict allows no held row." if self.refused else super().closing()
+        return (
+            "The vocabulary is as it was, since --strict allows no held row."
+            if self.refused
+            else super().closing()
+        )
 
 
 @dataclass(repr=False, kw_only=True)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from vocabtool.base.arrays import Strings
-from vocabtool.base.errors import VocabtoolError, listed, quoted, require_choice
+from vocabtool.errors import VocabtoolError, listed, quoted, require_choice
 from vocabtool.files import headers
-from vocabtool.files.columnar import frame_as_table
-from vocabtool.files.formats import SUFFIXES, suffix
+from vocabtool.files.formats.detect import SUFFIXES, suffix
+from vocabtool.files.frames import frame_as_table
 from vocabtool.files.tables import Table, choose_sheets, from_typed, from_values, read_tables
+from vocabtool.native.arrays import Strings
 from vocabtool.vocabulary.contents import WORD_HEADERS, Contents
 from vocabtool.vocabulary.settings import OURS
 
@@ -38,7 +38,7 @@ class Importing:
         if isinstance(given.get("ignore"), str):
             given["ignore"] = [given["ignore"]]
         options = cls(**given)
-        require_choice("--on-conflict", options.on_conflict, ["hold", "replace"])
+        require_choice("on_conflict", options.on_conflict, ["hold", "replace"])
         return options
 
 
@@ -56,7 +56,9 @@ def flattened(inputs: Iterable[Any]) -> list[Any]:
         if isinstance(given, str | os.PathLike):
             result.append(Path(given))
         elif not isinstance(given, Iterable) or isinstance(given, bytes):
-            raise VocabtoolError(f"Words cannot come from {type(given).__name__}. Give a path, a DataFrame or a list.")
+            raise VocabtoolError(
+                f"Words cannot come from {type(given).__name__}. Give a path, a DataFrame or a list."
+            )
         elif hasattr(given, "iloc") or isinstance(given, Mapping):
             result.append(given)
         else:
@@ -79,11 +81,17 @@ def read_input(given: Any, contents: Contents, options: Importing) -> list[Table
     import pandas as pd
 
     if isinstance(given, pd.Series):
-        return read_input(given.astype(object).where(given.notna(), None).tolist(), contents, options)
-    is_one_row = isinstance(given, Mapping) and any(isinstance(cell, str) for cell in given.values())
+        return read_input(
+            given.astype(object).where(given.notna(), None).tolist(), contents, options
+        )
+    is_one_row = isinstance(given, Mapping) and any(
+        isinstance(cell, str) for cell in given.values()
+    )
     try:
         frame = (
-            given if isinstance(given, pd.DataFrame) else pd.DataFrame([given] if is_one_row else given, dtype=object)
+            given
+            if isinstance(given, pd.DataFrame)
+            else pd.DataFrame([given] if is_one_row else given, dtype=object)
         )
     except (ValueError, TypeError, AttributeError) as error:
         raise VocabtoolError(
@@ -101,24 +109,34 @@ def _wanted(contents: Contents, options: Importing) -> list[str]:
     return [*WORD_HEADERS, "lower", *own]
 
 
-def choose_sources(tables: list[Table], contents: Contents, options: Importing, notes: list[str]) -> list[Source]:
+def choose_sources(
+    tables: list[Table], contents: Contents, options: Importing, notes: list[str]
+) -> list[Source]:
     """Of one input's tables. Sheets with a word header win: a single column beside them is likely to hold notes."""
     file, skipped = tables[0].file if tables else "the workbook", {}
     tables = choose_sheets(tables, options.sheet)
     if len(tables) > 1:
         skipped = {
-            table.sheet: "hidden" if table.hidden else "empty" for table in tables if table.hidden or not table.columns
+            table.sheet: "hidden" if table.hidden else "empty"
+            for table in tables
+            if table.hidden or not table.columns
         }
         tables = [table for table in tables if table.sheet not in skipped]
     if len(tables) > 1:
         wanted = [*_wanted(contents, options), *options.rename]
-        headed = [table for table in tables if any(headers.named(name, table.header) for name in wanted)]
+        headed = [
+            table for table in tables if any(headers.named(name, table.header) for name in wanted)
+        ]
         if not headed:
             raise VocabtoolError(
                 f"{tables[0].file}: none of the sheets {listed(table.sheet for table in tables)} has a column headed "
                 f"{quoted(wanted[0])}. Choose one with --sheet, or name the column with --column."
             )
-        skipped |= {table.sheet: "no word column" for table in tables if not any(table is other for other in headed)}
+        skipped |= {
+            table.sheet: "no word column"
+            for table in tables
+            if not any(table is other for other in headed)
+        }
         tables = headed
     sources = [_source(table, contents, options) for table in tables if table.columns]
     if not sources:
@@ -155,17 +173,27 @@ def is_ours(name: str) -> bool:
 
 def _word_column(table: Table, names: list[str], contents: Contents, options: Importing) -> str:
     if options.column and not table.is_list:
-        return headers.choose(options.column, names, table.place, "column", "--column")
+        return headers.choose(options.column, names, table.place, "column", "column")
     wanted = _wanted(contents, options)
     found = list(dict.fromkeys(name for header in wanted if (name := headers.named(header, names))))
     found = [name for name in found if headers.header_key(name) != "lower"] or found
     if len(found) > 1:  # in an export, the other is one of the vocabulary's own columns
-        found = [name for name in found if not headers.named(name, set(contents.columns) - {"word"})] or found
+        found = [
+            name for name in found if not headers.named(name, set(contents.columns) - {"word"})
+        ] or found
     if len(found) > 1:
-        raise VocabtoolError(f"{table.place}: the word column could be {listed(found)}. Choose one with --column.")
+        raise VocabtoolError(
+            f"{table.place}: the word column could be {listed(found)}. Choose one with --column."
+        )
     if not found and len(names) != 1:
-        what = f"key column {quoted(contents.settings.key)}" if contents.settings.key else "word column"
-        raise VocabtoolError(f"{table.place}: no {what} among {listed(names)}. Choose one with --column.")
+        what = (
+            f"key column {quoted(contents.settings.key)}"
+            if contents.settings.key
+            else "word column"
+        )
+        raise VocabtoolError(
+            f"{table.place}: no {what} among {listed(names)}. Choose one with --column."
+        )
     return (found or names)[0]
 
 
@@ -174,9 +202,13 @@ def _describe(source: Source) -> str:
     facts = [table.how] if table.how else []
     if table.titles:
         title = " ".join(" ".join(table.titles[0][1]).split())
-        facts.append(f"skipped {len(table.titles)} above the header, starting with {quoted(title, 40)}")
+        facts.append(
+            f"skipped {len(table.titles)} above the header, starting with {quoted(title, 40)}"
+        )
     if not table.header[source.word].strip() and not table.counts_blanks:
-        first = next((word for word in table.columns[source.word][:100].to_pylist() if word.strip()), "")
+        first = next(
+            (word for word in table.columns[source.word][:100].to_pylist() if word.strip()), ""
+        )
         facts.append(f"no header, so the first word is {quoted(first.strip())}")
     return f"{table.place}: {'; '.join(facts)}." if facts else ""
 
@@ -187,7 +219,9 @@ def require_used(sources: list[Source], options: Importing) -> None:
     for option, given in [("--ignore", options.ignore), ("--rename", options.rename)]:
         for name in given:
             if headers.named(name, names) is None:
-                raise VocabtoolError(f"{option}: the input has no column {quoted(name)}, only {listed(names)}.")
+                raise VocabtoolError(
+                    f"{option}: the input has no column {quoted(name)}, only {listed(names)}."
+                )
 
 
 def word_list(words: Iterable[str | Iterable[str]]) -> Strings:
@@ -195,6 +229,8 @@ def word_list(words: Iterable[str | Iterable[str]]) -> Strings:
     flat = [
         word
         for given in words
-        for word in (given if isinstance(given, Iterable) and not isinstance(given, str) else [given])
+        for word in (
+            given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        )
     ]
     return from_values(flat, "the words").columns[0]

@@ -18,9 +18,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import IO, TypeVar
 
-from vocabtool.base import progress
-from vocabtool.base.errors import VocabtoolError, os_errors
-from vocabtool.files.formats import Format, PathLike, named_format, true_format
+from vocabtool import progress
+from vocabtool.errors import VocabtoolError, os_errors
+from vocabtool.files.formats.detect import Format, PathLike, named_format, true_format
 from vocabtool.vocabulary.cells import Cells
 from vocabtool.vocabulary.cells_text import TextCells
 from vocabtool.vocabulary.cells_typed import ParquetCells
@@ -28,7 +28,13 @@ from vocabtool.vocabulary.change import Change
 from vocabtool.vocabulary.contents import WORD_HEADERS, Contents
 from vocabtool.vocabulary.journal import Entry, Journal, write_entry
 from vocabtool.vocabulary.reports import ChangeReport
-from vocabtool.vocabulary.settings import REJECTED, SETTINGS, Settings, load_rejected, render_rejected
+from vocabtool.vocabulary.settings import (
+    REJECTED,
+    SETTINGS,
+    Settings,
+    load_rejected,
+    render_rejected,
+)
 
 Result = TypeVar("Result", bound=ChangeReport)
 
@@ -64,36 +70,62 @@ class Store:
                 self.path.stat()
 
     def load(
-        self, adjust: Callable[[Settings], Settings] = lambda settings: settings, *, create: bool = False
+        self,
+        adjust: Callable[[Settings], Settings] = lambda settings: settings,
+        *,
+        create: bool = False,
     ) -> Contents:
         with os_errors(self.path, "read it"):
             self.settle()
-            is_new = create and (not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size))
+            is_new = create and (
+                not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size)
+            )
             settings = adjust(Settings.load(self.folder))
             cells = self._new_cells() if is_new else self._read_cells(settings)
-        code_page = cells.text.encoding if isinstance(cells, TextCells) and "utf" not in cells.text.encoding else None
-        return Contents(str(self.path), cells, replace(settings, encoding=code_page), load_rejected(self.folder))
+        code_page = (
+            cells.text.encoding
+            if isinstance(cells, TextCells) and "utf" not in cells.text.encoding
+            else None
+        )
+        return Contents(
+            str(self.path), cells, replace(settings, encoding=code_page), load_rejected(self.folder)
+        )
 
     def _new_cells(self) -> Cells:
         self._require_table(named_format(self.path))
         if not self.real.parent.is_dir():
-            raise VocabtoolError(f"{self.path}: there is no folder {self.path.parent}. Create it first.")
-        return ParquetCells(None) if named_format(self.path) is Format.PARQUET else TextCells(self.path)
+            raise VocabtoolError(
+                f"{self.path}: there is no folder {self.path.parent}. Create it first."
+            )
+        return (
+            ParquetCells(None)
+            if named_format(self.path) is Format.PARQUET
+            else TextCells(self.path)
+        )
 
     def _read_cells(self, settings: Settings) -> Cells:
         if self._require_table(true_format(self.path)) is Format.PARQUET:
             return ParquetCells(self.path)
         wanted = [settings.key] if settings.key else [*WORD_HEADERS, "lower"]
         cells = TextCells.read(self.path, wanted, None)
-        if settings.encoding and cells.text.encoding not in (settings.encoding, "utf-8", "utf-16-le", "utf-16-be"):
+        if settings.encoding and cells.text.encoding not in (
+            settings.encoding,
+            "utf-8",
+            "utf-16-le",
+            "utf-16-be",
+        ):
             return TextCells.read(self.path, wanted, settings.encoding)
         return cells
 
     def _require_table(self, kind: Format) -> Format:
-        if kind in (Format.DELIMITED, Format.PARQUET) and not self.path.name.lower().endswith(".gz"):
+        if kind in (Format.DELIMITED, Format.PARQUET) and not self.path.name.lower().endswith(
+            ".gz"
+        ):
             return kind
         cause = "a workbook cannot be the vocabulary, since rewriting it would lose its formatting"
-        cause = cause if kind is Format.WORKBOOK else "a vocabulary is a .csv, .tsv or .parquet file"
+        cause = (
+            cause if kind is Format.WORKBOOK else "a vocabulary is a .csv, .tsv or .parquet file"
+        )
         name = self.path.with_name(self.path.name.partition(".")[0] + ".csv")
         command = f"vocabtool extend {'words.csv' if name == self.path else name} {self.path}"
         raise VocabtoolError(f"{self.path}: {cause}. Turn it into one with: {command}")
@@ -138,7 +170,9 @@ class Store:
         )
 
     def _parts_to_write(self, contents: Contents, change: Change) -> list[str]:
-        rows_change = len(change.positions) or len(change.replaces) or change.columns != contents.columns
+        rows_change = (
+            len(change.positions) or len(change.replaces) or change.columns != contents.columns
+        )
         table = bool(rows_change or change.rewrite or change.restore or change.delete)
         stored = Settings.load(self.folder)
         settings = replace(change.settings, encoding=stored.encoding) != stored
@@ -150,7 +184,11 @@ class Store:
 
     def state(self) -> tuple[object, ...]:
         status = self.real.stat() if self.real.exists() else None
-        return status and (status.st_ino, status.st_size, status.st_mtime_ns), self.journal.last_number()
+        return status and (
+            status.st_ino,
+            status.st_size,
+            status.st_mtime_ns,
+        ), self.journal.last_number()
 
     def _require_writable(self) -> None:
         name = self.real.name
@@ -161,8 +199,12 @@ class Store:
                     f"Close it first. If it is not open, delete {self.path.with_name(marker)}."
                 )
         for path, what in [(self.real, "it"), (self.real.parent, "its folder")]:
-            if path.exists() and not (os.access(path, os.W_OK) and (path.stat().st_mode & 0o222 or os.name == "nt")):
-                raise VocabtoolError(f"{self.path}: {what} is read-only. Allow writing, or work on a copy.")
+            if path.exists() and not (
+                os.access(path, os.W_OK) and (path.stat().st_mode & 0o222 or os.name == "nt")
+            ):
+                raise VocabtoolError(
+                    f"{self.path}: {what} is read-only. Allow writing, or work on a copy."
+                )
 
     @contextmanager
     def _lock(self) -> Iterator[bool]:
@@ -181,7 +223,9 @@ class Store:
                     if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                         raise OSError(str(error)) from error
                     if time.monotonic() > deadline:
-                        raise OSError("another vocabtool has been changing it for ten minutes") from error
+                        raise OSError(
+                            "another vocabtool has been changing it for ten minutes"
+                        ) from error
             self._finish_or_discard()
             try:
                 yield True
@@ -189,21 +233,36 @@ class Store:
                 self._finish_or_discard()
 
     def _land(
-        self, command: str, files: Sequence[str], contents: Contents, change: Change, parts: list[str], seen: object
+        self,
+        command: str,
+        files: Sequence[str],
+        contents: Contents,
+        change: Change,
+        parts: list[str],
+        seen: object,
     ) -> None:
         if self.state() != seen:
             raise ChangedMeanwhile
         self._staged.mkdir()
         with ThreadPoolExecutor(1) as pool:
             old_checksum = pool.submit(file_checksum, self.real)
-            new_checksum = self._stage_table(contents, change) if TABLE in parts else old_checksum.result()
+            new_checksum = (
+                self._stage_table(contents, change) if TABLE in parts else old_checksum.result()
+            )
         if SETTINGS in parts:
             self._stage(SETTINGS, change.settings.render())
         if REJECTED in parts:
-            self._stage(REJECTED, render_rejected([*{*contents.rejected} - {*change.unreject}, *change.reject]))
+            self._stage(
+                REJECTED,
+                render_rejected([*{*contents.rejected} - {*change.unreject}, *change.reject]),
+            )
         if not (self.folder / ".gitignore").exists():
             self._stage(".gitignore", b"history/\ncache/\n")
-        number, added, removed = self.journal.last_number() + 1, int((change.replaces < 0).sum()), len(change.removed())
+        number, added, removed = (
+            self.journal.last_number() + 1,
+            int((change.replaces < 0).sum()),
+            len(change.removed()),
+        )
         entry = Entry(
             number,
             datetime.now().astimezone().isoformat(timespec="seconds"),
@@ -226,7 +285,9 @@ class Store:
             write_entry(file, entry, change)
         if TABLE in parts and self.real.exists():
             try:
-                os.link(self.real, self.journal.backup(number))  # the old file itself becomes the backup
+                os.link(
+                    self.real, self.journal.backup(number)
+                )  # the old file itself becomes the backup
             except OSError:
                 with self._staging("backup") as file, self.real.open("rb") as old:
                     shutil.copyfileobj(old, file)
@@ -258,7 +319,9 @@ class Store:
         """A new file with the vocabulary's mode and owner: the history of a private file is private too."""
         with (self._staged / name).open("wb") as file:
             if self.real.exists():
-                with suppress(OSError, AttributeError):  # not every system has owners, and only root may give one
+                with suppress(
+                    OSError, AttributeError
+                ):  # not every system has owners, and only root may give one
                     os.chown(file.name, -1, self.real.stat().st_gid)
                     os.chown(file.name, self.real.stat().st_uid, -1)
                 shutil.copymode(self.real, file.name)
@@ -269,7 +332,10 @@ class Store:
     def _finish_or_discard(self) -> None:
         if not self._staged.exists():
             return
-        names, number = {path.name for path in self._staged.iterdir()}, self.journal.last_number() + 1
+        names, number = (
+            {path.name for path in self._staged.iterdir()},
+            self.journal.last_number() + 1,
+        )
         if ENTRY in names and TABLE not in names and not (DELETE in names and self.real.exists()):
             for name in names & {SETTINGS, REJECTED, ".gitignore"}:
                 (self._staged / name).replace(self.folder / name)
@@ -282,8 +348,13 @@ class Store:
 
     def _prune_backups(self) -> None:
         """Keep the latest, and those that the next few undos would restore."""
-        with suppress(VocabtoolError, OSError):  # a damaged history must not fail a change that has landed
-            needed = [entry.number for entry, _ in zip(self.journal.standing(), range(BACKUPS), strict=False)]
+        with suppress(
+            VocabtoolError, OSError
+        ):  # a damaged history must not fail a change that has landed
+            needed = [
+                entry.number
+                for entry, _ in zip(self.journal.standing(), range(BACKUPS), strict=False)
+            ]
             for number in self.journal.numbers(".backup")[:-1]:
                 if number not in needed:
                     self.journal.backup(number).unlink()

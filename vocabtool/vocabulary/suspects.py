@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.base.errors import quoted
+from vocabtool.errors import quoted
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
 from vocabtool.vocabulary.contents import Contents, are_bad_flags
 
-LOOK_LATIN = r"[\p{Cyrillic}ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοι]"  # not α, μ or Ω, which technical terms use on purpose
+LOOK_LATIN = (
+    r"[\p{Cyrillic}ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοι]"  # not α, μ or Ω, which technical terms use on purpose
+)
 MIXED_SCRIPTS = rf"\p{{Latin}}\pM*{LOOK_LATIN}|{LOOK_LATIN}\pM*\p{{Latin}}"
 
 # What OCR writes, and what may have been meant. Such a word is flagged if the other reading is an entry.
@@ -50,7 +52,9 @@ def likely_misreadings(contents: Contents, words: Strings) -> Iterator[tuple[int
         twins = contents.find(contents.settings.identities(others))
         for index in np.flatnonzero((twins >= 0) & (twins != rows)).tolist():
             twin = quoted(words[int(twins[index])].as_py())
-            found.setdefault(rows[index], f"it differs from {twin} only in letters that OCR confuses.")
+            found.setdefault(
+                rows[index], f"it differs from {twin} only in letters that OCR confuses."
+            )
     for row in np.flatnonzero(arrays.matches(words, ODD_ANYWAY)).tolist():
         found.setdefault(row, "it has a 1, 0 or O where OCR puts one for l, o or 0.")
     yield from sorted(found.items())
@@ -58,8 +62,14 @@ def likely_misreadings(contents: Contents, words: Strings) -> Iterator[tuple[int
 
 def _readings(word: str, seen: str, meant: list[str]) -> set[str]:
     """With one confusion undone, or all of them. A final -ern beside -em is grammar: ändern, anderem."""
-    places = [place for place in re.finditer(seen, word) if not (seen == "rn" and word[place.start() - 1 :] == "ern")]
-    single = {word[: place.start()] + text + word[place.end() :] for place in places for text in meant}
+    places = [
+        place
+        for place in re.finditer(seen, word)
+        if not (seen == "rn" and word[place.start() - 1 :] == "ern")
+    ]
+    single = {
+        word[: place.start()] + text + word[place.end() :] for place in places for text in meant
+    }
     return single | {re.sub(seen, text, word) for text in meant if len(places) > 1}
 
 

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from vocabtool.base import arrays
-from vocabtool.files.formats import Format, true_format
+from vocabtool.files.formats.detect import Format, true_format
+from vocabtool.native import arrays
 from vocabtool.vocabulary import sources
 from vocabtool.vocabulary.cells_typed import FrameCells, TableCells
 from vocabtool.vocabulary.change import stacked
@@ -32,7 +32,9 @@ def read_terms(vocabulary: Any) -> Terms:
 
 
 def is_table_file(vocabulary: Any) -> bool:
-    if not isinstance(vocabulary, str | os.PathLike) or os.fspath(vocabulary).lower().endswith(".gz"):
+    if not isinstance(vocabulary, str | os.PathLike) or os.fspath(vocabulary).lower().endswith(
+        ".gz"
+    ):
         return False
     return true_format(Path(vocabulary)) in (Format.DELIMITED, Format.PARQUET)
 
@@ -41,11 +43,17 @@ def _from_input(vocabulary: Any) -> Terms:
     """Read as `extend` would read it."""
     empty, options, parts = Contents("", TableCells({}), Settings()), Importing(), []
     for given in sources.flattened([vocabulary]):
-        for source in sources.choose_sources(sources.read_input(given, empty, options), empty, options, []):
-            columns = {role(name): index for name, index in source.others.items()} | {"word": source.word}
+        for source in sources.choose_sources(
+            sources.read_input(given, empty, options), empty, options, []
+        ):
+            columns = {role(name): index for name, index in source.others.items()} | {
+                "word": source.word
+            }
             parts.append({name: source.table.columns[index] for name, index in columns.items()})
     names = [
-        name for name in ("word", "shorten", "misreadings") if name == "word" or any(name in part for part in parts)
+        name
+        for name in ("word", "shorten", "misreadings")
+        if name == "word" or any(name in part for part in parts)
     ]
     return Contents("the vocabulary", TableCells(stacked(parts, names)), Settings()).terms()
 
@@ -54,3 +62,8 @@ def read_words(path: Any) -> arrays.Strings:
     """The words of any file that `extend` reads, in order and without the blank ones."""
     words = _from_input(path).words
     return arrays.pick(words, arrays.filled(cleaned(words)))
+
+
+def cache_folder(vocabulary: Any) -> Path | None:
+    """A word list gets no folder beside it."""
+    return Store(os.fspath(vocabulary)).folder / "cache" if is_table_file(vocabulary) else None

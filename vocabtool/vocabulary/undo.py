@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64
-from vocabtool.base.errors import VocabtoolError, counted, quoted
-from vocabtool.base.reports import some
+from vocabtool.errors import VocabtoolError, counted, quoted
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64
+from vocabtool.reports import some
 from vocabtool.vocabulary.change import Change, Rows, differ, picked, shaped, stacked
 from vocabtool.vocabulary.contents import Contents
 from vocabtool.vocabulary.derive import derived_names
@@ -42,7 +42,9 @@ class UndoReport(ChangeReport):
 
 def last_change(store: Store) -> Entry:
     if (entry := next(store.journal.standing(), None)) is None:
-        raise VocabtoolError(f"{store.path}: there is no change to undo. The history is kept only where it was made.")
+        raise VocabtoolError(
+            f"{store.path}: there is no change to undo. The history is kept only where it was made."
+        )
     return entry
 
 
@@ -50,7 +52,11 @@ def plan(store: Store, contents: Contents) -> tuple[Change, UndoReport]:
     entry = last_change(store)
     done, backup = store.journal.change(entry), store.journal.backup(entry.number)
     untouched = file_checksum(store.real) == entry.checksum_after
-    exact = untouched and entry.checksum_before in (None, entry.checksum_after, file_checksum(backup))
+    exact = untouched and entry.checksum_before in (
+        None,
+        entry.checksum_after,
+        file_checksum(backup),
+    )
     report = UndoReport(number=entry.number, change=entry.describe(), exact=exact)
     change = _reverted(contents, done, report.left)
     change.undoes = entry.number
@@ -59,12 +65,22 @@ def plan(store: Store, contents: Contents) -> tuple[Change, UndoReport]:
     if replace(contents.settings, encoding=None) == replace(after, encoding=None):
         change.settings = before if exact else replace(before, encoding=contents.settings.encoding)
     if exact:
-        report.left, change.columns, change.delete = [], entry.columns_before, entry.checksum_before is None
-        change.restore = backup if entry.checksum_before not in (None, entry.checksum_after) else None
+        report.left, change.columns, change.delete = (
+            [],
+            entry.columns_before,
+            entry.checksum_before is None,
+        )
+        change.restore = (
+            backup if entry.checksum_before not in (None, entry.checksum_after) else None
+        )
         report.notes += ["That change created the file, so the file goes."] * change.delete
     elif entry.columns_before:
         added = [name for name in entry.columns_after if name not in entry.columns_before]
-        change.columns = [name for name in change.columns if name not in added or _has_content(contents, change, name)]
+        change.columns = [
+            name
+            for name in change.columns
+            if name not in added or _has_content(contents, change, name)
+        ]
     return change, report
 
 
@@ -77,14 +93,20 @@ def _reverted(contents: Contents, done: Change, left: list[str]) -> Change:
     word, names, identities = contents.word, contents.columns, contents.settings.identities
     old, new = shaped(done.before, names), shaped(done.after, names)
     found = contents.find(identities(new[word]))
-    left += [f"{quoted(text)} was renamed or removed later." for text in arrays.pick(new[word], found < 0).to_pylist()]
+    left += [
+        f"{quoted(text)} was renamed or removed later."
+        for text in arrays.pick(new[word], found < 0).to_pylist()
+    ]
     positions, at = np.unique(found, return_index=True)
     positions, at = positions[positions >= 0], at[positions >= 0]
     now, new, replaces = contents.rows(positions), picked(new, at), done.replaces[at]
 
     own = [name for name in names if name == word or name not in derived_names(done.settings)]
     edited = (replaces < 0) & differ(shaped(now, own), shaped(new, own))
-    left += [f"{quoted(text)} stays, since it was edited later." for text in arrays.pick(now[word], edited).to_pylist()]
+    left += [
+        f"{quoted(text)} stays, since it was edited later."
+        for text in arrays.pick(now[word], edited).to_pylist()
+    ]
     updated = np.flatnonzero(replaces >= 0)
     was = picked(old, replaces[updated])
     blocked = ~np.isin(contents.find(identities(was[word])), np.r_[-1, positions])
@@ -93,10 +115,14 @@ def _reverted(contents: Contents, done: Change, left: list[str]) -> Change:
         for text in arrays.pick(was[word], blocked).to_pylist()
     ]
     stays, updated = np.r_[np.flatnonzero(edited), updated[blocked]], updated[~blocked]
-    cells = _reverted_cells(picked(was, ~blocked), picked(new, updated), picked(now, updated), word, left)
+    cells = _reverted_cells(
+        picked(was, ~blocked), picked(new, updated), picked(now, updated), word, left
+    )
     returning = _returning(contents, picked(old, done.removed()), positions, left)
     after = stacked([cells, picked(now, stays), returning], names)
-    return contents.change(positions, after, np.r_[updated, stays, np.full(len(returning[word]), -1)].astype(np.int64))
+    return contents.change(
+        positions, after, np.r_[updated, stays, np.full(len(returning[word]), -1)].astype(np.int64)
+    )
 
 
 def _reverted_cells(was: Rows, made: Rows, now: Rows, word: str, left: list[str]) -> Rows:
@@ -105,7 +131,9 @@ def _reverted_cells(was: Rows, made: Rows, now: Rows, word: str, left: list[str]
         changed, intact = ~arrays.equal(was[name], made[name]), arrays.equal(now[name], made[name])
         result[name] = arrays.choose(changed & intact, was[name], now[name])
         for row in np.flatnonzero(changed & ~intact & ~arrays.equal(now[name], was[name])).tolist():
-            left.append(f"{quoted(now[word][row].as_py())} keeps {name} {quoted(now[name][row].as_py())}, set later.")
+            left.append(
+                f"{quoted(now[word][row].as_py())} keeps {name} {quoted(now[name][row].as_py())}, set later."
+            )
     return result
 
 
@@ -114,6 +142,7 @@ def _returning(contents: Contents, removed: Rows, changed: I64, left: list[str])
     words = removed[contents.word]
     is_back = ~np.isin(contents.find(contents.settings.identities(words)), np.r_[-1, changed])
     left += [
-        f"{quoted(text)} is an entry again, and stays as it is." for text in arrays.pick(words, is_back).to_pylist()
+        f"{quoted(text)} is an entry again, and stays as it is."
+        for text in arrays.pick(words, is_back).to_pylist()
     ]
     return picked(removed, ~is_back)

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from vocabtool.base.arrays import I32, I64, U8, Strings, buffers, from_buffers
-from vocabtool.base.kernels import helper, kernel, load_word, prefetch, store_word
-from vocabtool.base.threads import threaded
+from vocabtool.native.arrays import I32, I64, U8, Strings, buffers, from_buffers
+from vocabtool.native.kernels import helper, kernel, load_word, prefetch, store_word
+from vocabtool.native.threads import threaded
 
 BATCH = 64  # look-ups whose cache misses overlap
 LONG = 3 * BATCH  # where the scratch array lists the slots of strings of over 8 bytes
@@ -61,7 +61,11 @@ class Interner:
         """Each string's number, or -1. Several threads may do this at once."""
         if len(values) > PART:
             return np.concatenate(
-                [*threaded(self.find, (values[at : at + PART] for at in range(0, len(values), PART)))]
+                [
+                    *threaded(
+                        self.find, (values[at : at + PART] for at in range(0, len(values), PART))
+                    )
+                ]
             )
         data, offsets = buffers(values)
         numbers = np.empty(len(values), np.int32)
@@ -127,7 +131,10 @@ def look_up(
         batch, long = min(BATCH, n - first), 0
         for i in range(batch):
             start, end = starts[first + i], ends[first + i]
-            head, tail = word_at(data, size, start, end), word_at(data, size, max(start, end - 8), end)
+            head, tail = (
+                word_at(data, size, start, end),
+                word_at(data, size, max(start, end - 8), end),
+            )
             code = mixed(head + end - start) ^ tail
             for at in range(start + 8, end - 8, 8):
                 code = mixed(code) ^ load_word(data, at)
@@ -152,7 +159,9 @@ def look_up(
                         break
                     at, end = starts[first + i] + 8, ends[first + i]
                     if stop - offsets[number] == end - at + 8:
-                        while at < end - 8 and load_word(data, at) == load_word(heap, at + stop - end):
+                        while at < end - 8 and load_word(data, at) == load_word(
+                            heap, at + stop - end
+                        ):
                             at += 8
                         if at >= end - 8:
                             break

@@ -2,8 +2,6 @@
 
 import dataclasses
 import math
-import os
-import shlex
 from collections.abc import Iterable, Sequence
 from html import escape
 from typing import Any
@@ -29,12 +27,22 @@ class Report:
 
     def _repr_html_(self) -> str:
         facts = self.to_dict()
-        tables = {name: rows for name, rows in facts.items() if isinstance(rows, list) and _are_records(rows)}
-        single = [(name, value) for name, value in facts.items() if name not in tables and value not in (None, [], {})]
+        tables = {
+            name: rows
+            for name, rows in facts.items()
+            if isinstance(rows, list) and _are_records(rows)
+        }
+        single = [
+            (name, value)
+            for name, value in facts.items()
+            if name not in tables and value not in (None, [], {})
+        ]
         parts = [html_table([], single)]
         for name, rows in tables.items():
             caption = name if len(rows) <= 100 else f"{name}: the first 100 of {len(rows):,}"
-            parts.append(html_table(list(rows[0]), [list(row.values()) for row in rows[:100]], caption))
+            parts.append(
+                html_table(list(rows[0]), [list(row.values()) for row in rows[:100]], caption)
+            )
         return "".join(parts)
 
 
@@ -55,14 +63,24 @@ def _plain(value: Any) -> Any:
 
 def html_table(header: Sequence[str], rows: Iterable[Sequence[Any]], caption: str = "") -> str:
     def row(tag: str, cells: Sequence[Any]) -> str:
-        texts = (", ".join(map(str, cell[:100])) if isinstance(cell, list) else str(cell) for cell in cells)
+        texts = (
+            ", ".join(map(str, cell[:100])) if isinstance(cell, list) else str(cell)
+            for cell in cells
+        )
         return "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts) + "</tr>"
 
     body = "".join(row("td", cells) for cells in rows)
     return f'<table class="tex2jax_ignore"><caption>{escape(caption)}</caption>{row("th", header)}{body}</table>'
 
 
-_CONTROLS = [*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_CONTROLS = [
+    *range(32),
+    *range(127, 160),
+    0x2028,
+    0x2029,
+    *range(0x202A, 0x202F),
+    *range(0x2066, 0x206A),
+]
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
 
 
@@ -74,19 +92,18 @@ def printable(line: str) -> str:
 def some(lines: Sequence[object], more: str = "", total: int | None = None) -> list[str]:
     """The first few lines, indented, and how many are left out."""
     left_out = (len(lines) if total is None else total) - min(len(lines), SHOWN)
-    return [f"  {line}" for line in lines[:SHOWN]] + [f"  … and {left_out:,} more. {more}".rstrip()] * (left_out > 0)
+    return [f"  {line}" for line in lines[:SHOWN]] + [
+        f"  … and {left_out:,} more. {more}".rstrip()
+    ] * (left_out > 0)
 
 
 def aligned(rows: Sequence[Sequence[object]], pad: str = ">") -> list[str]:
     """Rows as lines with columns of even width."""
     widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
-    return ["  ".join(f"{c!s:{pad}{width}}" for c, width in zip(row, widths, strict=True)).rstrip() for row in rows]
-
-
-def shell_words(*words: object) -> str:
-    """Quoted as this system's shell needs them."""
-    texts = [str(word) for word in words]
-    return " ".join(f'"{text}"' if " " in text else text for text in texts) if os.name == "nt" else shlex.join(texts)
+    return [
+        "  ".join(f"{c!s:{pad}{width}}" for c, width in zip(row, widths, strict=True)).rstrip()
+        for row in rows
+    ]
 
 
 def percent(part: float, whole: float = 1) -> str:

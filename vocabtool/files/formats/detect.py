@@ -9,7 +9,7 @@ from enum import Enum
 from pathlib import Path
 from typing import BinaryIO, TypeAlias, cast
 
-from vocabtool.base.errors import VocabtoolError, os_errors
+from vocabtool.errors import VocabtoolError, os_errors
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -31,7 +31,12 @@ SUFFIXES = {
     ".dic": Format.HUNSPELL,
 }
 ZIP, COMPOUND_FILE, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1", b"\x1f\x8b\x08"
-UNREADABLE = {b"%PDF-": "a PDF", b"\x89PNG": "an image", b"\xff\xd8\xff": "an image", b"{\\rtf": "an RTF document"}
+UNREADABLE = {
+    b"%PDF-": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"{\\rtf": "an RTF document",
+}
 MARKUP = (b"<!doctype html", b"<html", b"<?xml", b"<table")
 
 
@@ -51,7 +56,9 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
         try:
             yield cast(BinaryIO, gzip.open(file)) if file.peek(3).startswith(GZIP) else file  # noqa: SIM115
         except (EOFError, zlib.error) as error:
-            raise VocabtoolError(f"{path}: the gzip file is damaged or incomplete. Fetch it again.") from error
+            raise VocabtoolError(
+                f"{path}: the gzip file is damaged or incomplete. Fetch it again."
+            ) from error
 
 
 def true_format(path: Path) -> Format:
@@ -64,9 +71,13 @@ def true_format(path: Path) -> Format:
         return Format.PARQUET
     for signature, what in UNREADABLE.items():
         if start.startswith(signature):
-            raise VocabtoolError(f"{path}: the file is {what}, not a table or plain text. Save its content as one.")
+            raise VocabtoolError(
+                f"{path}: the file is {what}, not a table or plain text. Save its content as one."
+            )
     if named is not Format.WORKBOOK and suffix(path) != ".fods":
         return named
     if start.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(MARKUP):
-        raise VocabtoolError(f"{path}: the file is HTML or XML. Open it in a spreadsheet and save it as ODS or XLSX.")
+        raise VocabtoolError(
+            f"{path}: the file is HTML or XML. Open it in a spreadsheet and save it as ODS or XLSX."
+        )
     return Format.DELIMITED  # many programs call their CSV a workbook

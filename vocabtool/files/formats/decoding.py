@@ -4,9 +4,9 @@ import codecs
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from vocabtool.base import arrays
-from vocabtool.base.errors import VocabtoolError, quoted
-from vocabtool.files.formats import open_bytes
+from vocabtool.errors import VocabtoolError, quoted
+from vocabtool.files.formats.detect import open_bytes
+from vocabtool.native import arrays
 
 CHUNK_BYTES = 1 << 20
 SAMPLE_BYTES = 1 << 15
@@ -63,18 +63,33 @@ class TextFile:
 
         name = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
         if name is None:
-            raise VocabtoolError(f"{self.path}: the file is not plain text. If it is, give its --encoding.")
+            raise VocabtoolError(
+                f"{self.path}: the file is not plain text. If it is, give its --encoding."
+            )
         return name
 
-    def _decode(self, decoder: codecs.IncrementalDecoder, raw: bytes, number: int, is_last: bool) -> bytes:
-        if not is_last and self.encoding == "utf-8" and not decoder.getstate()[0] and arrays.is_utf8(raw):
+    def _decode(
+        self, decoder: codecs.IncrementalDecoder, raw: bytes, number: int, is_last: bool
+    ) -> bytes:
+        if (
+            not is_last
+            and self.encoding == "utf-8"
+            and not decoder.getstate()[0]
+            and arrays.is_utf8(raw)
+        ):
             return raw
         try:
             text = decoder.decode(raw, is_last)
         except UnicodeDecodeError as error:
             with open_bytes(self.path) as file:  # lines are counted only now, since that takes time
-                before = (file.read(CHUNK_BYTES) + file.readline(SAMPLE_BYTES) for _ in range(number))
-                line = sum(chunk.count(b"\n") for chunk in before) + error.object.count(b"\n", 0, error.start) + 1
+                before = (
+                    file.read(CHUNK_BYTES) + file.readline(SAMPLE_BYTES) for _ in range(number)
+                )
+                line = (
+                    sum(chunk.count(b"\n") for chunk in before)
+                    + error.object.count(b"\n", 0, error.start)
+                    + 1
+                )
             raise VocabtoolError(
                 f"{self.path}, line {line:,}: the byte 0x{error.object[error.start]:02X} is not valid in the file's "
                 f"encoding, {self.encoding}. Correct the line, or give the right --encoding."
@@ -86,5 +101,7 @@ def _codec_name(encoding: str) -> str:
     try:
         "a".encode(encoding)
     except (LookupError, ValueError):
-        raise VocabtoolError(f"--encoding {quoted(encoding)} is unknown. Try utf-8, utf-16 or cp1252.") from None
+        raise VocabtoolError(
+            f"--encoding {quoted(encoding)} is unknown. Try utf-8, utf-16 or cp1252."
+        ) from None
     return codecs.lookup(encoding).name

@@ -6,18 +6,22 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from typing import Any
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.files import sheet_xml
+from vocabtool.files.cells import UNSAVED
+from vocabtool.files.formats import sheet_xml
+from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.headers import column_letters
-from vocabtool.files.sheets import UNSAVED, Sheet
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
 
 UNWRITABLE = r"[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]"
 MEDIA_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 NAMESPACES = " ".join(
     f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{name}"'
     for prefix, name in {
-        **{prefix: f"{prefix}:1.0" for prefix in ("office", "table", "text", "style", "config", "manifest")},
+        **{
+            prefix: f"{prefix}:1.0"
+            for prefix in ("office", "table", "text", "style", "config", "manifest")
+        },
         **{"fo": "xsl-fo-compatible:1.0", "number": "datastyle:1.0", "of": "of:1.2"},
     }.items()
 )
@@ -62,7 +66,9 @@ def _measure(row: bytes) -> tuple[int, int, int]:
     """How often a row repeats, its width up to its last value, and a bound on its text."""
     last_value = max(row.rfind(b"office:value"), row.rfind(b"-value="), row.rfind(b"table:formula"))
     last_tag_end = row.find(b">", last_value) if last_value >= 0 else 0
-    width = row.count(b"<table:table-cell", 0, last_tag_end) + row.count(b"<table:covered-", 0, last_tag_end)
+    width = row.count(b"<table:table-cell", 0, last_tag_end) + row.count(
+        b"<table:covered-", 0, last_tag_end
+    )
     repeats, size, most = 1, len(row), 1
     for found in _REPEATS.finditer(row):
         count = int(found[1][:18])
@@ -77,14 +83,25 @@ def _measure(row: bytes) -> tuple[int, int, int]:
 
 def write(archive: zipfile.ZipFile, sheets: Sequence[Sheet]) -> None:
     archive.writestr("mimetype", MEDIA_TYPE, zipfile.ZIP_STORED)
-    entries = {"/": MEDIA_TYPE, "content.xml": "text/xml", "settings.xml": "text/xml", "styles.xml": "text/xml"}
+    entries = {
+        "/": MEDIA_TYPE,
+        "content.xml": "text/xml",
+        "settings.xml": "text/xml",
+        "styles.xml": "text/xml",
+    }
     manifest = "".join(
         f'<manifest:file-entry manifest:full-path="{path}" manifest:media-type="{kind}"/>'
         for path, kind in entries.items()
     )
-    manifest = f'<manifest:manifest {NAMESPACES} manifest:version="1.2">{manifest}</manifest:manifest>'
+    manifest = (
+        f'<manifest:manifest {NAMESPACES} manifest:version="1.2">{manifest}</manifest:manifest>'
+    )
     sheet_xml.write_part(archive, "META-INF/manifest.xml", [manifest])
-    for name, pieces in {"styles": [], "settings": _settings(sheets), "content": _content(sheets)}.items():
+    for name, pieces in {
+        "styles": [],
+        "settings": _settings(sheets),
+        "content": _content(sheets),
+    }.items():
         sheet_xml.write_part(archive, f"{name}.xml", _document(name, pieces))
 
 
@@ -167,14 +184,19 @@ def _table(sheet: Sheet, widths: list[int]) -> Iterator[str | bytes]:
     for column, width in zip(sheet.table.columns, widths, strict=True):
         style = "number" if sheet_xml.is_numeric(column) else "text"
         yield f'<table:table-column table:style-name="w{width}" table:default-cell-style-name="{style}"/>'
-    header = [_cells(name, False, ' table:style-name="header"') for name in sheet_xml.header_cells(sheet)]
+    header = [
+        _cells(name, False, ' table:style-name="header"') for name in sheet_xml.header_cells(sheet)
+    ]
     yield _rows(header)[0].as_py()
     extras = [
         f' table:content-validation-name="{escape(name)}"' if name in sheet.choices else ""
         for name in sheet.table.column_names
     ]
     yield from sheet_xml.body(
-        sheet, lambda columns, _: _rows([_cells(*column, extra) for column, extra in zip(columns, extras, strict=True)])
+        sheet,
+        lambda columns, _: _rows(
+            [_cells(*column, extra) for column, extra in zip(columns, extras, strict=True)]
+        ),
     )
     yield "</table:table>"
 
@@ -188,8 +210,16 @@ def _cells(texts: Strings, numeric: bool, attributes: str) -> Strings:
     if numeric:
         cells = arrays.join([f'{start} office:value-type="float" office:value="', texts, '"/>'])
     else:
-        content = arrays.patch(sheet_xml.escaped(texts), arrays.matches(texts, r"[\t\r\n]|^ | $|  "), _spelled_out)
-        cells = arrays.join([f'{start} office:value-type="string"><text:p>', content, "</text:p></table:table-cell>"])
+        content = arrays.patch(
+            sheet_xml.escaped(texts), arrays.matches(texts, r"[\t\r\n]|^ | $|  "), _spelled_out
+        )
+        cells = arrays.join(
+            [
+                f'{start} office:value-type="string"><text:p>',
+                content,
+                "</text:p></table:table-cell>",
+            ]
+        )
     return arrays.choose(arrays.filled(texts), cells, f"{start}/>")
 
 

@@ -8,11 +8,12 @@ from html import escape
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.files import sheet_xml
+from vocabtool.files.cells import UNSAVED
+from vocabtool.files.formats import sheet_xml
+from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.headers import column_letters
-from vocabtool.files.sheets import UNSAVED, Sheet
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f'xmlns="{SCHEMAS}/spreadsheetml/2006/main"'
@@ -32,14 +33,22 @@ _NEEDS_ESCAPE = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x[0-9A-Fa-f]{4}_"
 _PREFIX = re.compile(rb"(</?)\w+:(?=(?:c|f|v|row|si|sheetData)[\s/>])")
 _FILLED_CELL = re.compile(rb"""<c(?=\s)[^<>]*?\sr\s*=\s*["']([A-Za-z]+)(\d+)[^<>]*(?<!/)>""")
 _UNPLACED_CELL = re.compile(rb"<c(?=[\s/>])(?![^<>]*\sr\s*=)")
-_FORMULA = re.compile(rb"<c((?:\s[^<>]*)?)(?<!/)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(<v\s*/>|<v>0?</v>)?\s*</c>")
+_FORMULA = re.compile(
+    rb"<c((?:\s[^<>]*)?)(?<!/)>\s*<f\b[^<>]*(?:/>|>[^<]*</f>)\s*(<v\s*/>|<v>0?</v>)?\s*</c>"
+)
 
 
 def vet(parts: dict[str, bytes]) -> None:
     """Mark formulas that have no saved result, and refuse a huge extent."""
     # Programs that do not calculate write 0 as each result, and ask the next one to calculate.
-    uncalculated = any(re.search(rb'fullCalcOnLoad="(1|true)"', xml) for name, xml in parts.items() if "book" in name)
-    shared = next((xml for name, xml in parts.items() if name.lower().endswith("sharedstrings.xml")), b"")
+    uncalculated = any(
+        re.search(rb'fullCalcOnLoad="(1|true)"', xml)
+        for name, xml in parts.items()
+        if "book" in name
+    )
+    shared = next(
+        (xml for name, xml in parts.items() if name.lower().endswith("sharedstrings.xml")), b""
+    )
     shared_sizes = [len(item) for item in re.split(rb"<(?:\w+:)?si[\s/>]", shared)[1:]]
     cells = text_bytes = 0
     for name, xml in parts.items():
@@ -49,7 +58,9 @@ def vet(parts: dict[str, bytes]) -> None:
             xml = _PREFIX.sub(rb"\1", xml)
         if not re.search(rb"</sheetData>|<sheetData\s*/>|<sheetDataSet", xml):
             raise ValueError(f"{name} is cut off")
-        parts[name] = xml = _FORMULA.sub(lambda cell: _marked(cell, uncalculated), xml) if b"<f" in xml else xml
+        parts[name] = xml = (
+            _FORMULA.sub(lambda cell: _marked(cell, uncalculated), xml) if b"<f" in xml else xml
+        )
         cells += _extent(xml)
         if xml.count(b"</v>") * max(shared_sizes, default=0) > sheet_xml.FREE_TEXT_BYTES:
             used = map(int, re.findall(rb"""t=["']s["'][^<>]*>\s*<v>(\d{1,9})<""", xml))
@@ -62,7 +73,9 @@ def _marked(cell: re.Match[bytes], uncalculated: bool) -> bytes:
     is_result = not uncalculated if value == b"<v>0</v>" else value and b'"str"' in attributes
     if is_result:
         return cell[0]
-    return b"<c" + re.sub(rb'\st="\w+"', b"", attributes) + f' t="str"><v>{UNSAVED}</v></c>'.encode()
+    return (
+        b"<c" + re.sub(rb'\st="\w+"', b"", attributes) + f' t="str"><v>{UNSAVED}</v></c>'.encode()
+    )
 
 
 def _extent(xml: bytes) -> int:
@@ -70,12 +83,18 @@ def _extent(xml: bytes) -> int:
     placed = _FILLED_CELL.findall(xml)
     letters = {column.upper() for column, _ in placed}
     width = max(
-        (reduce(lambda total, letter: 26 * total + letter - 64, column[:9], 0) for column in letters), default=0
+        (
+            reduce(lambda total, letter: 26 * total + letter - 64, column[:9], 0)
+            for column in letters
+        ),
+        default=0,
     )
     height = max((int(row[:18]) for row in {row for _, row in placed}), default=0)
     if _UNPLACED_CELL.search(xml):  # such a cell follows the one before it
         rows = xml.split(b"<row")
-        numbers = [int(number) for number in re.findall(rb"""<row[^<>]*?\sr\s*=\s*["'](\d{1,18})""", xml)]
+        numbers = [
+            int(number) for number in re.findall(rb"""<row[^<>]*?\sr\s*=\s*["'](\d{1,18})""", xml)
+        ]
         height = max([height, *numbers]) + len(rows) - len(numbers)
         width += max(len(_UNPLACED_CELL.findall(row)) for row in rows)
     return height * width
@@ -129,7 +148,9 @@ def _worksheet(sheet: Sheet) -> Iterator[str | bytes]:
         f'<worksheet {MAIN}><dimension ref="{area}"/><sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews><cols>'
     )
-    for number, (column, width) in enumerate(zip(sheet.table.columns, sheet_xml.widths(sheet), strict=True), 1):
+    for number, (column, width) in enumerate(
+        zip(sheet.table.columns, sheet_xml.widths(sheet), strict=True), 1
+    ):
         style = 0 if sheet_xml.is_numeric(column) else TEXT_STYLE
         yield f'<col min="{number}" max="{number}" width="{width}" style="{style}" customWidth="1"/>'
     yield "</cols><sheetData>"
@@ -156,8 +177,14 @@ def _rows(columns: list[tuple[Strings, bool]], first_row: int) -> Strings:
         if numeric:
             content = ['"><v>', texts, "</v></c>"]
         else:
-            safe = arrays.patch(sheet_xml.escaped(texts), arrays.matches(texts, _NEEDS_ESCAPE), _hex_escaped)
-            content = [f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">', safe, "</t></is></c>"]
+            safe = arrays.patch(
+                sheet_xml.escaped(texts), arrays.matches(texts, _NEEDS_ESCAPE), _hex_escaped
+            )
+            content = [
+                f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">',
+                safe,
+                "</t></is></c>",
+            ]
         cells = arrays.join([f'<c r="{column_letters(index)}', numbers, *content])
         parts.append(arrays.choose(arrays.filled(texts), cells, ""))
     return arrays.join(['<row r="', numbers, '">', *parts, "</row>"])

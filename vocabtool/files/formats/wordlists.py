@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.files.decoding import TextFile
-from vocabtool.files.lines import lines
+from vocabtool.files.formats.decoding import TextFile
+from vocabtool.files.formats.lines import lines
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
 
 
 def read_list(file: TextFile) -> Strings:
@@ -18,7 +18,9 @@ def read_list(file: TextFile) -> Strings:
     for block in lines(file):
         data, offsets = arrays.buffers(block)
         words = arrays.spans(data, offsets[:-1], offsets[1:] - 1)
-        blocks.append(pc.split_pattern(words, "\r").flatten() if (data == ord("\r")).any() else words)
+        blocks.append(
+            pc.split_pattern(words, "\r").flatten() if (data == ord("\r")).any() else words
+        )
     return arrays.concat(blocks)
 
 
@@ -34,7 +36,11 @@ def read_hunspell(file: TextFile) -> Strings:
 def hunspell_encoding(path: Path) -> str | None:
     """The encoding that the .aff file beside a dictionary declares."""
     affixes = path.with_suffix(".aff")
-    declared = re.search(rb"(?m)^SET\s+(?:microsoft-)?([\w-]+)", affixes.read_bytes()) if affixes.is_file() else None
+    declared = (
+        re.search(rb"(?m)^SET\s+(?:microsoft-)?([\w-]+)", affixes.read_bytes())
+        if affixes.is_file()
+        else None
+    )
     return declared[1].decode() if declared else None
 
 
@@ -46,4 +52,6 @@ def render_hunspell(words: Strings) -> bytes:
     return f"{len(words)}\n".encode() + render_list(pc.replace_substring(words, "/", "\\/"))
 
 
-HUNSPELL_AFFIXES = "SET UTF-8\nWORDCHARS 0123456789-'’./+\n".encode()  # without it, Hunspell reads Latin-1
+HUNSPELL_AFFIXES = (
+    "SET UTF-8\nWORDCHARS 0123456789-'’./+\n".encode()
+)  # without it, Hunspell reads Latin-1

@@ -4,18 +4,28 @@ Tri-grams are padded twice at each end, taken over letters that are folded where
 The entries with tri-gram g are `postings[offsets[g]:offsets[g + 1]]`, in ascending order.
 """
 
-from vocabtool.base.arrays import I32, I64, U8
-from vocabtool.base.kernels import helper, kernel
+from vocabtool.native.arrays import I32, I64, U8
+from vocabtool.native.kernels import helper, kernel
 
 FOLDED = 0x250  # the code points that the tables of letters cover
 SYMBOLS = 48  # the letters that have costs of their own; 0 stands for all others
-ACCENT, SWAP = 450, 700  # the costs of a wrong accent, and of two swapped letters, in hundredths of a nat
+ACCENT, SWAP = (
+    450,
+    700,
+)  # the costs of a wrong accent, and of two swapped letters, in hundredths of a nat
 NEVER = 1 << 24
 PATIENCE = 60  # candidates that are tried in any case, for each entry that is wanted
 
 # Parts of the scratch array. A word has under 256 letters.
 WIDTH = 256
-STARTS, ENDS, BY_MERIT, QUERY, ROWS, CANDIDATES = 0, WIDTH, 2 * WIDTH, 3 * WIDTH, 4 * WIDTH, 7 * WIDTH
+STARTS, ENDS, BY_MERIT, QUERY, ROWS, CANDIDATES = (
+    0,
+    WIDTH,
+    2 * WIDTH,
+    3 * WIDTH,
+    4 * WIDTH,
+    7 * WIDTH,
+)
 SCRATCH = CANDIDATES + 1
 
 
@@ -29,7 +39,9 @@ def trigram(codes: I32, start: int, end: int, number: int, fold: I32, mask: int)
 
 
 @kernel
-def fill_postings(codes: I32, borders: I64, n: int, fold: I32, mask: int, offsets: I32, postings: I32) -> int:
+def fill_postings(
+    codes: I32, borders: I64, n: int, fold: I32, mask: int, offsets: I32, postings: I32
+) -> int:
     """A counting sort. `offsets` starts as zeros."""
     for entry in range(n):
         for number in range(borders[entry + 1] - borders[entry] + 2):
@@ -105,7 +117,9 @@ def distance(
     older, last, row = ROWS, ROWS + WIDTH, ROWS + 2 * WIDTH
     scratch[last] = 0
     for j in range(size):
-        scratch[last + j + 1] = scratch[last + j] + single[(SYMBOLS - 1) * SYMBOLS + scratch[QUERY + j]]
+        scratch[last + j + 1] = (
+            scratch[last + j] + single[(SYMBOLS - 1) * SYMBOLS + scratch[QUERY + j]]
+        )
         scratch[older + j] = NEVER
     before, before_symbol, least_before = -1, 0, 0
     for at in range(start, end):
@@ -123,7 +137,10 @@ def distance(
                 changed = min(changed, ACCENT)
             cost = min(cost + single[(SYMBOLS - 1) * SYMBOLS + other], scratch[last + j] + changed)
             cost = min(cost, scratch[last + j + 1] + lost)
-            cost = min(cost, scratch[older + j] + merges[(before_symbol * SYMBOLS + symbol) * SYMBOLS + other])
+            cost = min(
+                cost,
+                scratch[older + j] + merges[(before_symbol * SYMBOLS + symbol) * SYMBOLS + other],
+            )
             if j:
                 split = splits[(symbol * SYMBOLS + scratch[QUERY + j - 1]) * SYMBOLS + other]
                 cost = min(cost, scratch[last + j - 1] + split)
@@ -161,10 +178,15 @@ def find_nearest(
             start = first_at_least(postings, offsets[code] + 0, offsets[code + 1] + 0, low)
             end, place = first_at_least(postings, start, offsets[code + 1] + 0, high), gram
             while place and scratch[ENDS + place - 1] - scratch[STARTS + place - 1] > end - start:
-                scratch[STARTS + place], scratch[ENDS + place] = scratch[STARTS + place - 1], scratch[ENDS + place - 1]
+                scratch[STARTS + place], scratch[ENDS + place] = (
+                    scratch[STARTS + place - 1],
+                    scratch[ENDS + place - 1],
+                )
                 place -= 1
             scratch[STARTS + place], scratch[ENDS + place] = start, end
-        candidates = choose_candidates(size, lengths, postings, budget, wanted, counts, touched, scratch)
+        candidates = choose_candidates(
+            size, lengths, postings, budget, wanted, counts, touched, scratch
+        )
         for j in range(size):
             scratch[QUERY + j] = symbols[query[first + j]] if query[first + j] < FOLDED else 0
         best, filled = number * top, 0
@@ -172,11 +194,25 @@ def find_nearest(
         for at in range(candidates + min(wanted - candidates, high - low)):
             entry = scratch[CANDIDATES + at] if at < candidates else low + at - candidates
             limit = costs[best + top - 1] if filled == top else NEVER
-            if filled and at > PATIENCE * top + costs[best] // 2:  # the worse the best is, the longer we look
+            if (
+                filled and at > PATIENCE * top + costs[best] // 2
+            ):  # the worse the best is, the longer we look
                 break
             start, end = borders[entry], borders[entry + 1]
             cost = distance(
-                query, first, size, codes, start, end, symbols, plain, single, merges, splits, limit, scratch
+                query,
+                first,
+                size,
+                codes,
+                start,
+                end,
+                symbols,
+                plain,
+                single,
+                merges,
+                splits,
+                limit,
+                scratch,
             )
             cost += (capitals[entry] != query_capitals[number]) * (case_cost if cost else 0)
             is_new = cost < limit
@@ -185,7 +221,10 @@ def find_nearest(
             if is_new:
                 place, filled = min(filled, top - 1), min(filled + 1, top)
                 while place and costs[best + place - 1] > cost:
-                    found[best + place], costs[best + place] = found[best + place - 1], costs[best + place - 1]
+                    found[best + place], costs[best + place] = (
+                        found[best + place - 1],
+                        costs[best + place - 1],
+                    )
                     place -= 1
                 found[best + place], costs[best + place] = entry, cost
     return 0

@@ -10,7 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, register_jitable, type_callable
 
-from vocabtool.base import kernels
+from vocabtool.native import kernels
 
 # No reference counting and no ZeroDivisionError: both would call into numba's run-time library.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
@@ -29,7 +29,11 @@ def machine_code(function: Callable[..., Any], machine: Any) -> bytes:
     module = llvm.parse_assembly(compiled.inspect_llvm())
     module.get_function(compiled.native_name).name = function.__name__
     # LLVM would end the process on loading code that refers to a missing symbol.
-    missing = [part.name for part in module.functions if part.is_declaration and not part.name.startswith("llvm.")]
+    missing = [
+        part.name
+        for part in module.functions
+        if part.is_declaration and not part.name.startswith("llvm.")
+    ]
     if missing:
         raise TypeError(f"the kernel {function.__name__} needs numba at run time: {missing}")
     return machine.emit_object(module)
@@ -62,7 +66,9 @@ def _prefetch(builder: Any, address: Any) -> None:
     signature = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, INT, INT, INT])
     function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
     for_reading, keep_close, data_cache = INT(0), INT(3), INT(1)
-    builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), for_reading, keep_close, data_cache])
+    builder.call(
+        function, [builder.bitcast(address, cgutils.voidptr_t), for_reading, keep_close, data_cache]
+    )
 
 
 _primitive(kernels.load_word, types.int64, _load_word)

@@ -9,13 +9,15 @@ from importlib import import_module
 from threading import Thread
 from typing import TypeVar
 
-from vocabtool.base.arrays import Strings, concat, slices
-from vocabtool.base.errors import VocabtoolError
+from vocabtool.errors import VocabtoolError
+from vocabtool.native.arrays import Strings, concat, slices
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MOST_THREADS = 8  # each holds a few blocks in memory, and more would wait for the steps that run in order
+MOST_THREADS = (
+    8  # each holds a few blocks in memory, and more would wait for the steps that run in order
+)
 
 
 def thread_count() -> int:
@@ -25,7 +27,9 @@ def thread_count() -> int:
     return int(setting or min(os.cpu_count() or 1, MOST_THREADS))
 
 
-def threaded(function: Callable[[Item], Result], items: Iterable[Item], *, serial: bool = False) -> Iterator[Result]:
+def threaded(
+    function: Callable[[Item], Result], items: Iterable[Item], *, serial: bool = False
+) -> Iterator[Result]:
     """`map` on threads. With `serial`, one thread takes the items in order, so the function may keep state."""
     workers = 1 if serial else thread_count()
     pool = ThreadPoolExecutor(workers)
@@ -41,7 +45,9 @@ def threaded(function: Callable[[Item], Result], items: Iterable[Item], *, seria
         pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a long call
 
 
-def in_parts(function: Callable[[Strings], Strings], values: Strings, size: int = 1 << 20) -> Strings:
+def in_parts(
+    function: Callable[[Strings], Strings], values: Strings, size: int = 1 << 20
+) -> Strings:
     """Apply a string-by-string function on all cores."""
     if values.nbytes <= 2 * size:
         return function(values)

@@ -16,13 +16,13 @@ from typing import NoReturn
 import numpy as np
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import I64, U8, Bools, Integers, Strings
-from vocabtool.base.errors import VocabtoolError
-from vocabtool.base.threads import threaded
-from vocabtool.files.decoding import TextFile
-from vocabtool.files.formats import suffix
+from vocabtool.errors import VocabtoolError
+from vocabtool.files.formats.decoding import TextFile
+from vocabtool.files.formats.detect import suffix
 from vocabtool.files.headers import HEAD_ROWS, Head, find_header, likely_header, width
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, U8, Bools, Integers, Strings
+from vocabtool.native.threads import threaded
 
 LF, CR, QUOTE = b'\n\r"'
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
@@ -52,9 +52,13 @@ class Records:
             following = view[np.minimum(marks + 1, len(view) - 1)]
             undecided = (marks == len(view) - 1) & (not final)
             marks = marks[(view[marks] != CR) | ~((following == LF) | undecided)]
-        self._starts = np.concatenate([[0], marks + 1], dtype=np.int32, casting="unsafe")  # of each field
+        self._starts = np.concatenate(
+            [[0], marks + 1], dtype=np.int32, casting="unsafe"
+        )  # of each field
         ends_record = (view[marks] == LF) | (view[marks] == CR)
-        self._first = np.concatenate([[0], np.flatnonzero(ends_record) + 1], dtype=np.int32, casting="unsafe")
+        self._first = np.concatenate(
+            [[0], np.flatnonzero(ends_record) + 1], dtype=np.int32, casting="unsafe"
+        )
 
     def __len__(self) -> int:
         return len(self._first) - 1
@@ -76,17 +80,24 @@ class Records:
         """`lines`, with blank cells added to those that have fewer than `width`."""
         starts, ends = self._starts[self._first], self._field_ends(self._first[1:] - 1)
         blanks = pc.binary_repeat(
-            arrays.scalar(separator), arrays.to_arrow((width - self.widths).clip(0).astype(np.int64))
+            arrays.scalar(separator),
+            arrays.to_arrow((width - self.widths).clip(0).astype(np.int64)),
         )
         return arrays.join(
-            [arrays.spans(self._data, starts[:-1], ends), blanks, arrays.spans(self._data, ends, starts[1:])]
+            [
+                arrays.spans(self._data, starts[:-1], ends),
+                blanks,
+                arrays.spans(self._data, ends, starts[1:]),
+            ]
         )
 
     def empty(self) -> Bools:
         """Which records have nothing but separators and spaces."""
         starts, ends = self._starts[self._first[:-1]], self._field_ends(self._first[1:] - 1)
         empty = ends - starts < self.widths
-        doubtful = np.flatnonzero(~empty & (self._data[starts] <= ord(";")) & (self._data[ends - 1] <= ord(";")))
+        doubtful = np.flatnonzero(
+            ~empty & (self._data[starts] <= ord(";")) & (self._data[ends - 1] <= ord(";"))
+        )
         if len(doubtful):
             empty[doubtful] = arrays.matches(
                 arrays.pick(self.lines(), doubtful), r'^([\s,;]|""[,;\t])*$|^(""[,;\t])+""\s*$'
@@ -112,7 +123,9 @@ class Records:
         """Which records have content beyond so many columns."""
         found = self.widths > columns
         at = np.flatnonzero(found)
-        beyond = arrays.spans(self._data, self._starts[self._first[at] + columns], self._starts[self._first[at + 1]])
+        beyond = arrays.spans(
+            self._data, self._starts[self._first[at] + columns], self._starts[self._first[at + 1]]
+        )
         found[at] = arrays.matches(beyond, r'[^\s,;|"]')
         return found
 
@@ -137,7 +150,10 @@ def _in_quotes(view: U8, is_mark: Bools, marks: I64, final: bool) -> Bools:
     closes = ~inside[1:] & (inside[:-1] | opens)
     stray = np.flatnonzero(closes & (ends < len(view)) & ~is_mark[np.minimum(ends, len(view) - 1)])
     if len(stray):
-        raise QuoteError(starts[: stray[0] + 1][opens[: stray[0] + 1]][-1], "does not close at the end of its cell")
+        raise QuoteError(
+            starts[: stray[0] + 1][opens[: stray[0] + 1]][-1],
+            "does not close at the end of its cell",
+        )
     if final and inside[-1]:
         raise QuoteError(starts[opens][-1], "is never closed")
     return inside[np.searchsorted(starts, marks)]
@@ -166,7 +182,9 @@ class DelimitedFile:
         self.titles = head[:position]
         number, self.header = head[position] if head else (0, [""])
         if len(self.header) > MOST_COLUMNS:
-            raise VocabtoolError(f"{path}: the table has over {MOST_COLUMNS:,} columns, which is the limit.")
+            raise VocabtoolError(
+                f"{path}: the table has over {MOST_COLUMNS:,} columns, which is the limit."
+            )
         self.header_row = number + bool(hint)
         self._chunks = chain(filter(None, [start]), self._chunks)
 
@@ -194,7 +212,9 @@ class DelimitedFile:
             waiting.append(chunk)
             size += len(chunk)
             if size > MOST_RECORD_BYTES:
-                raise VocabtoolError(f"{self.path}, row {row:,}: the row is over 1 GB long. Is a quote left open?")
+                raise VocabtoolError(
+                    f"{self.path}, row {row:,}: the row is over 1 GB long. Is a quote left open?"
+                )
             if not size or (chunk and size < needed):
                 continue
             data = b"".join(waiting)
@@ -222,8 +242,14 @@ class DelimitedFile:
 
 
 def _head(sample: str, separator: str) -> Head:
-    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator.replace(ONE_COLUMN, "\x1f"))
-    return list(islice(((number, cells) for number, cells in enumerate(reader, 1) if width(cells)), HEAD_ROWS))
+    reader = csv.reader(
+        io.StringIO(sample, newline=""), delimiter=separator.replace(ONE_COLUMN, "\x1f")
+    )
+    return list(
+        islice(
+            ((number, cells) for number, cells in enumerate(reader, 1) if width(cells)), HEAD_ROWS
+        )
+    )
 
 
 def _choose_separator(sample: str, wanted: Collection[str]) -> str:
@@ -248,18 +274,28 @@ def usual_separator(path: Path) -> str:
     return "\t" if suffix(path) in (".tsv", ".tab") else ","
 
 
-def render(columns: Sequence[Strings], separator: str, newline: str = "\n", quote_all: bool = False) -> Strings:
+def render(
+    columns: Sequence[Strings], separator: str, newline: str = "\n", quote_all: bool = False
+) -> Strings:
     """Each row as a record with its line end."""
     # A lone cell is quoted for any separator, since a reader has no second column to tell which one is meant.
     special = b'"\r\n' + (separator if len(columns) > 1 else ",;\t").encode()
     parts: list[Strings | str] = []
     for cells in columns:
         needs_quotes = arrays.holds_byte(cells, special) | quote_all
-        at = np.flatnonzero(needs_quotes | ~arrays.filled(cells) if len(columns) == 1 else needs_quotes)
+        at = np.flatnonzero(
+            needs_quotes | ~arrays.filled(cells) if len(columns) == 1 else needs_quotes
+        )
         in_quotes = arrays.join(['"', pc.replace_substring(arrays.pick(cells, at), '"', '""'), '"'])
         parts.append(arrays.replace(cells, at, in_quotes))
     return arrays.join([*parts[:-1], arrays.join([parts[-1], newline])], separator)
 
 
-def render_header(names: Sequence[str], separator: str, newline: str = "\n", quote_all: bool = False) -> bytes:
-    return render([arrays.strings([name]) for name in names], separator, newline, quote_all)[0].as_py().encode()
+def render_header(
+    names: Sequence[str], separator: str, newline: str = "\n", quote_all: bool = False
+) -> bytes:
+    return (
+        render([arrays.strings([name]) for name in names], separator, newline, quote_all)[0]
+        .as_py()
+        .encode()
+    )

@@ -16,7 +16,9 @@ def cached(
 
     The user's cache folder keeps every version, since installations share it. A folder of its own keeps the last.
     """
-    folder = own_folder or Path(os.environ.get("VOCABTOOL_CACHE") or user_cache_path("vocabtool", appauthor=False))
+    folder = own_folder or Path(
+        os.environ.get("VOCABTOOL_CACHE") or user_cache_path("vocabtool", appauthor=False)
+    )
     path = folder / f"{name}-{sha256(recipe).hexdigest()[:20]}"
     with suppress(OSError):
         stored = memoryview(path.read_bytes())

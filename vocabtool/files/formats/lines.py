@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.base.errors import VocabtoolError
-from vocabtool.files.decoding import TextFile
+from vocabtool.errors import VocabtoolError
+from vocabtool.files.formats.decoding import TextFile
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
 
 MOST_TEXT_BYTES = 1 << 30
 _BLANK_LINES = re.compile(rb"\n[ \t\f\n]*\n")
@@ -29,7 +29,9 @@ def paragraphs(file: TextFile) -> Iterator[Strings]:
         begun.append(first[1:] if others or first else first)
         _refuse_huge(file, sum(map(len, begun)), "a paragraph")
         if others:
-            yield arrays.from_bytes([text for text in [b"".join(begun), *others[:-1]] if text.strip()])
+            yield arrays.from_bytes(
+                [text for text in [b"".join(begun), *others[:-1]] if text.strip()]
+            )
             begun = others[-1:]
     if (last := b"".join(begun)).strip():
         yield arrays.from_bytes([last])
@@ -69,4 +71,6 @@ def _with_lf(data: bytes, line_end: bytes) -> bytes:
 
 def _refuse_huge(file: TextFile, size: int, what: str) -> None:
     if size > MOST_TEXT_BYTES:
-        raise VocabtoolError(f"{file.path}: {what} is over 1 GB long, the limit for one text. Try another --split.")
+        raise VocabtoolError(
+            f"{file.path}: {what} is over 1 GB long, the limit for one text. Try another --split."
+        )

@@ -17,7 +17,10 @@ def task(description: str, total: int | None = None) -> AbstractContextManager[A
 
 
 def tracked(
-    items: Iterable[Item], description: str, total: int | None, amount: Callable[[Item], int] = lambda item: 1
+    items: Iterable[Item],
+    description: str,
+    total: int | None,
+    amount: Callable[[Item], int] = lambda item: 1,
 ) -> Iterator[Item]:
     with task(description, total) as advance:
         for item in items:

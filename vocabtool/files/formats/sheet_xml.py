@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.base import arrays
-from vocabtool.base.arrays import Strings
-from vocabtool.base.threads import threaded
-from vocabtool.files.columnar import plain_text
-from vocabtool.files.sheets import Oversized, Sheet
+from vocabtool.files.cells import plain_text
+from vocabtool.files.formats.sheets import Oversized, Sheet
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
+from vocabtool.native.threads import threaded
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 FREE_CELLS, FREE_TEXT_BYTES = 6_500_000, 200 << 20
@@ -44,7 +44,9 @@ def widths(sheet: Sheet) -> list[int]:
     sample = arrays.pick(sheet.table, np.arange(0, sheet.table.num_rows, step))
     result = []
     for name, column in zip(sample.column_names, sample.columns, strict=True):
-        lengths = sorted(map(len, [*plain_text(column).to_pylist(), *sheet.choices.get(name, [""])]))
+        lengths = sorted(
+            map(len, [*plain_text(column).to_pylist(), *sheet.choices.get(name, [""])])
+        )
         result.append(min(max(lengths[len(lengths) * 98 // 100] + 2, len(name) + 4, 8), 70))
     return result
 
@@ -53,7 +55,9 @@ def header_cells(sheet: Sheet) -> list[Strings]:
     return [arrays.strings([name]) for name in sheet.table.column_names]
 
 
-def body(sheet: Sheet, rows: Callable[[list[tuple[Strings, bool]], int], Strings]) -> Iterator[bytes]:
+def body(
+    sheet: Sheet, rows: Callable[[list[tuple[Strings, bool]], int], Strings]
+) -> Iterator[bytes]:
     """The XML of the data rows. `rows` gets each column's texts and whether they are numbers, and the first row."""
 
     def render(start: int) -> bytes:

@@ -17,9 +17,9 @@ from typing import Any, TypeVar, cast, get_args
 
 import numpy as np
 
-from vocabtool.base import progress
-from vocabtool.base.arrays import U8
-from vocabtool.base.cache import cached
+from vocabtool import progress
+from vocabtool.native.arrays import U8
+from vocabtool.native.cache import cached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -83,19 +83,32 @@ def _load(function: Callable[..., Any]) -> Callable[..., int]:
     llvm.initialize_native_asmprinter()
     target = llvm.Target.from_triple(llvm.get_process_triple())
     processor, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    relocation = "static" if target.name.startswith("x86") else "default"  # as numba's own JIT chooses
-    machine = target.create_target_machine(processor, features, 3, relocation, "jitdefault", jit=True)
+    relocation = (
+        "static" if target.name.startswith("x86") else "default"
+    )  # as numba's own JIT chooses
+    machine = target.create_target_machine(
+        processor, features, 3, relocation, "jitdefault", jit=True
+    )
 
     def build() -> bytes:
         with progress.task("Compiling, once per installation"):
-            from vocabtool.base.compiler import machine_code
+            from vocabtool.native.compiler import machine_code
 
             return machine_code(function, machine)
 
-    used = [function, *(value for value in function.__globals__.values() if hasattr(value, "is_helper"))]
-    sources = [*sorted({part.__code__.co_filename for part in used}), __file__, Path(__file__).with_name("compiler.py")]
+    used = [
+        function,
+        *(value for value in function.__globals__.values() if hasattr(value, "is_helper")),
+    ]
+    sources = [
+        *sorted({part.__code__.co_filename for part in used}),
+        __file__,
+        Path(__file__).with_name("compiler.py"),
+    ]
     recipe = f"{llvmlite.__version__} {target.triple} {processor} {features}".encode()
-    code = cached(function.__name__, recipe + b"".join(Path(source).read_bytes() for source in sources), build)
+    code = cached(
+        function.__name__, recipe + b"".join(Path(source).read_bytes() for source in sources), build
+    )
 
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(bytes(code)))

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vocabtool.base.arrays import I32
-from vocabtool.vocabulary.suggest_kernels import FOLDED, NEVER, SYMBOLS
+from vocabtool.native.arrays import I32
+from vocabtool.spelling.kernels import FOLDED, NEVER, SYMBOLS
 
 UNIT = 100  # to a nat
 LETTERS = "abcdefghijklmnopqrstuvwxyzäöüßé0123456789"
@@ -22,7 +22,9 @@ TABLE = Path(__file__).with_name("misreading_costs.tsv")
 
 @cache
 def _without_accents() -> I32:
-    return np.array([ord(unicodedata.normalize("NFD", chr(code))[0]) for code in range(FOLDED)], np.int32)
+    return np.array(
+        [ord(unicodedata.normalize("NFD", chr(code))[0]) for code in range(FOLDED)], np.int32
+    )
 
 
 @cache
@@ -43,6 +45,12 @@ def costs() -> tuple[I32, I32, I32, I32, I32]:
     merges, splits = (np.full((SYMBOLS,) * 3, NEVER, np.int32) for _ in range(2))
     for line in TABLE.read_text(encoding="utf-8").splitlines()[1:]:
         meant, seen, cost = line.split("\t")
-        place = [number for text in (meant, seen) for number in [LETTERS.index(letter) + 1 for letter in text] or [-1]]
-        (merges if len(meant) == 2 else splits if len(seen) == 2 else single)[tuple(place)] = float(cost) * UNIT
+        place = [
+            number
+            for text in (meant, seen)
+            for number in [LETTERS.index(letter) + 1 for letter in text] or [-1]
+        ]
+        (merges if len(meant) == 2 else splits if len(seen) == 2 else single)[tuple(place)] = (
+            float(cost) * UNIT
+        )
     return symbols, _without_accents(), single, merges, splits

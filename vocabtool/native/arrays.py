@@ -33,7 +33,9 @@ def empty(size: int, dtype: Any) -> NDArray[Any]:
 def from_buffers(data: Any, offsets: Integers) -> Strings:
     """String i is `data[offsets[i]:offsets[i + 1]]`. The bytes are not copied."""
     offsets = np.ascontiguousarray(offsets, np.int64)
-    return pa.Array.from_buffers(TEXT, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)])
+    return pa.Array.from_buffers(
+        TEXT, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)]
+    )
 
 
 def buffers(values: Strings) -> tuple[U8, I64]:
@@ -43,7 +45,9 @@ def buffers(values: Strings) -> tuple[U8, I64]:
     _, offset_buffer, data = values.buffers()
     offsets = np.frombuffer(offset_buffer, np.int64, len(values) + 1, 8 * values.offset)
     first = offsets[0]
-    return np.frombuffer(data or b"", np.uint8)[first : offsets[-1]], offsets - first if first else offsets
+    return np.frombuffer(data or b"", np.uint8)[
+        first : offsets[-1]
+    ], offsets - first if first else offsets
 
 
 def offsets_of(sizes: Any) -> I64:
@@ -53,7 +57,9 @@ def offsets_of(sizes: Any) -> I64:
 
 
 def from_bytes(values: list[bytes]) -> Strings:
-    return from_buffers(b"".join(values), offsets_of(np.fromiter(map(len, values), np.int64, len(values))))
+    return from_buffers(
+        b"".join(values), offsets_of(np.fromiter(map(len, values), np.int64, len(values)))
+    )
 
 
 def is_utf8(data: bytes) -> bool:
@@ -92,8 +98,14 @@ def repeated(text: str, count: int) -> Strings:
 
 
 def to_arrow(values: NDArray[Any]) -> pa.Array:
-    data = np.packbits(values, bitorder="little") if values.dtype == bool else np.ascontiguousarray(values)
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(data)])
+    data = (
+        np.packbits(values, bitorder="little")
+        if values.dtype == bool
+        else np.ascontiguousarray(values)
+    )
+    return pa.Array.from_buffers(
+        pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(data)]
+    )
 
 
 def to_numpy(values: pa.Array) -> NDArray[Any]:
@@ -105,7 +117,10 @@ def to_numpy(values: pa.Array) -> NDArray[Any]:
 
 def table(**columns: Any) -> pa.Table:
     """From Arrow or NumPy arrays."""
-    values = [to_arrow(column) if isinstance(column, np.ndarray) else column for column in columns.values()]
+    values = [
+        to_arrow(column) if isinstance(column, np.ndarray) else column
+        for column in columns.values()
+    ]
     return pa.Table.from_arrays(values, list(columns))
 
 
@@ -128,10 +143,16 @@ def replace(values: Strings, positions: Integers, others: Strings) -> Strings:
     return pick(concat([values, others]), order)
 
 
-def patch(values: Strings, mask: Bools, function: Callable[[str], str], source: Strings = None) -> Strings:
+def patch(
+    values: Strings, mask: Bools, function: Callable[[str], str], source: Strings = None
+) -> Strings:
     """Where the mask is set, put what a Python function makes of `source` (by default, of the values)."""
     at = np.flatnonzero(mask)
-    return replace(values, at, strings(map(function, pick(values if source is None else source, at).to_pylist())))
+    return replace(
+        values,
+        at,
+        strings(map(function, pick(values if source is None else source, at).to_pylist())),
+    )
 
 
 def spans(data: Any, starts: Integers, ends: Integers) -> Strings:
@@ -177,7 +198,9 @@ def holding(offsets: I64, hits: Bools) -> Bools:
 
 
 def among(values: Strings, others: Strings) -> Bools:
-    return to_numpy(pc.is_in(values, value_set=others)) if len(others) else np.zeros(len(values), bool)
+    return (
+        to_numpy(pc.is_in(values, value_set=others)) if len(others) else np.zeros(len(values), bool)
+    )
 
 
 def index_in(values: Strings, others: Strings) -> I64:
@@ -192,9 +215,17 @@ def first_positions(values: Strings) -> I64:
     return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))[groups]
 
 
+def sort_order(values: Strings) -> I64:
+    """The stable order by code point, which is the order of UTF-8 bytes."""
+    return to_numpy(pc.sort_indices(values)).astype(np.int64)
+
+
 def choose(mask: Bools, chosen: Strings | str, others: Strings | str) -> Strings:
     """`np.where` for strings."""
-    return pc.if_else(to_arrow(mask), *(scalar(part) if isinstance(part, str) else part for part in (chosen, others)))
+    return pc.if_else(
+        to_arrow(mask),
+        *(scalar(part) if isinstance(part, str) else part for part in (chosen, others)),
+    )
 
 
 def join(parts: Iterable[Strings | str], separator: str = "") -> Strings:

@@ -1,0 +1,58 @@
+"""Options and commands in the words of the interface that the user called.
+
+A message says `--min-df 5` on the command line, and `min_df=5` in Python.
+"""
+
+import os
+import shlex
+from collections.abc import Mapping
+
+on_command_line = False  # the command line sets this while it runs
+
+FLAGS = {"vocabulary": "--vocab", "source": "--from", "output": "-o"}  # the others follow a rule
+VOCABULARY_METHODS = ["extend", "merge", "remove", "check", "export", "log", "undo", "suggest"]
+
+
+def option(keyword: str, value: object = None) -> str:
+    """An option, alone or with a value, as the user would type it."""
+    if not on_command_line:
+        return keyword if value is None else f"{keyword}={_literal(value)}"
+    return shell_words(*flag_words(keyword, value))
+
+
+def flag_words(keyword: str, value: object = None) -> list[object]:
+    """A keyword argument as words of a command line."""
+    flag = FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
+    if value is None or value is True:
+        return [flag]
+    if isinstance(value, Mapping):
+        value = [f"{left}={right}" for left, right in value.items()]
+    items = value if isinstance(value, list) else [value]
+    return [word for item in items for word in (flag, item)]
+
+
+def command(name: str, *arguments: object, **options: object) -> str:
+    """A command that the user can copy. Without arguments, only its name."""
+    if on_command_line:
+        flags = [word for item in options.items() for word in flag_words(*item)]
+        return shell_words("vocabtool", name, *arguments, *flags)
+    literals = [*map(_literal, arguments), *(option(*item) for item in options.items())]
+    if name not in VOCABULARY_METHODS:
+        function = f"vocabtool.{name}"
+    elif arguments:
+        function = f"Vocabulary({literals.pop(0)}).{name}"
+    else:
+        function = f"Vocabulary.{name}"
+    return f"{function}({', '.join(literals)})" if arguments or options else function
+
+
+def shell_words(*words: object) -> str:
+    """Quoted as this system's shell needs them."""
+    texts = [str(word) for word in words]
+    if os.name == "nt":
+        return " ".join(f'"{text}"' if " " in text else text for text in texts)
+    return shlex.join(texts)
+
+
+def _literal(value: object) -> str:
+    return repr(os.fspath(value) if isinstance(value, os.PathLike) else value)

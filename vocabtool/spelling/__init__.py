@@ -1,0 +1,1 @@
+"""How words get misspelled, and which entry is nearest to one."""
