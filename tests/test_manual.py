@@ -4,6 +4,7 @@ import re
 import shutil
 
 import pytest
+import typer
 from support import ROOT, SAMPLES, read
 
 import vocabtool as vt
@@ -29,22 +30,18 @@ def test_examples(cli, page):
 
 def test_the_reference_is_complete():
     reference = read(ROOT / "docs" / "reference.md")
-    options = [
-        parameter.opts[0] for command in app.commands.values() for parameter in command.params
-    ]
-    names = [
-        *app.commands,
-        *(name for name in options if name.startswith("-")),
-        *set(dir(vt)) - {"__version__"},
-    ]
+    commands = typer.main.get_command(app).commands
+    spellings = [parameter.opts[0] for command in commands.values() for parameter in command.params]
+    options = [spelling for spelling in spellings if spelling.startswith("-")]
+    names = [*commands, *options, *set(dir(vt)) - {"__version__"}]
+    assert "--min-df" in names
     assert [name for name in names if not re.search(rf"[` ]{name}\b", reference)] == []
 
 
 def test_the_table_of_formulas_is_the_codes():
+    page = read(ROOT / "docs/formulas.md")
     for row in vt.formulas().formulas:
-        assert "| `{formula}` | {tokenizer} | {tf} | {idf} | {norm} |".format(**row) in read(
-            ROOT / "docs/formulas.md"
-        )
+        assert "| `{formula}` | {tokenizer} | {tf} | {idf} | {norm} |".format(**row) in page
 
 
 def test_links_lead_somewhere():

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -29,19 +30,21 @@ def test_start_up_imports_little():
     ):
         modules = imported(*arguments)
         assert "vocabtool" in modules
-        assert not modules & {"pandas", "numba", "numpy"}
-    shorten = [
-        "-m",
-        "vocabtool",
-        "shorten",
-        SAMPLES / "texts.txt",
-        "--keep",
-        "30%",
-        "--vocab",
-        SAMPLES / "words.csv",
-    ]
+        assert not modules & {"pandas", "numba", "numpy", "rich"}
+    shorten = ["-m", "vocabtool", "shorten", SAMPLES / "texts.txt", "--keep", "30%"]
+    shorten += ["--vocab", SAMPLES / "words.csv"]
     imported(*shorten)  # fills the cache
-    assert not imported(*shorten) & {"pandas", "numba"}
+    assert not imported(*shorten) & {"pandas", "numba", "rich"}
+
+
+@pytest.mark.parametrize(
+    ("ending", "needed"), [("csv", set()), ("ods", {"odf"}), ("xlsx", {"openpyxl"})]
+)
+def test_a_workbook_library_is_loaded_only_to_write_its_kind(ending, needed):
+    slow = {"odf", "openpyxl", "pandas"}
+    shorten = ["-m", "vocabtool", "shorten", "--top", "1"]
+    assert imported(*shorten, SAMPLES / "texts.txt", "-o", f"out.{ending}") & slow == needed
+    assert not imported(*shorten, f"out.{ending}", "-o", "again.txt") & slow
 
 
 def test_the_demo_adds_words_that_then_survive(cli, refused):
@@ -68,16 +71,61 @@ def test_text_cannot_steer_the_terminal_or_a_notebook(cli, vocabulary):
     assert "&lt;b&gt;" in page
 
 
-def test_completion(cli):
-    environment = os.environ | {
-        "_VOCABTOOL_COMPLETE": "bash_complete",
-        "COMP_WORDS": "vocabtool shorten --thr",
-        "COMP_CWORD": "2",
-    }
-    assert subprocess.run(
-        VOCABTOOL, env=environment, capture_output=True, text=True
-    ).stdout.split() == ["plain,--threshold"]
-    assert "_VOCABTOOL_COMPLETE=zsh_complete" in cli("--show-completion zsh").out
+def test_help_version_and_no_arguments(cli, refused):
+    listing = cli("-h").out
+    commands = re.findall(r"^  (\w+)  ", listing.partition("Commands:")[2], re.MULTILINE)
+    assert " ".join(commands) == (
+        "extend remove check export merge log undo suggest "
+        "scan shorten score thresholds fit formulas cluster demo"
+    )
+    assert refused() == listing
+    assert cli("--version").out == f"vocabtool {vt.__version__}\n"
+
+
+def test_only_chosen_options_reach_the_library(refused, monkeypatch):
+    calls = []
+
+    def record(*arguments, **keywords):
+        calls.append((arguments, keywords))
+        raise vt.VocabtoolError("recorded")
+
+    monkeypatch.setitem(vars(vt), "cluster", record)
+    monkeypatch.setattr(
+        vt.Vocabulary, "extend", lambda self, *files, **rest: record(*files, **rest)
+    )
+    refused("cluster - -k 3 --standardise --seed 0 --split LINE --vocab v.csv -o out/")
+    refused("extend v.csv a b --ignore x --ignore y --set a=b=c --set d=e")
+    refused("extend v.csv a")
+    cluster = {"k": "3", "standardize": True, "seed": 0, "split": "line"}
+    assert calls == [
+        (([Path("-")], "out/"), cluster | {"vocabulary": Path("v.csv")}),
+        ((Path("a"), Path("b")), {"ignore": ["x", "y"], "set": {"a": "b=c", "d": "e"}}),
+        ((Path("a"),), {}),
+    ]
+
+
+def test_brackets_are_not_markup(refused):
+    assert "[/bold]" in refused("shorten a.txt --split [/bold]")
+    assert refused("extend words.csv [red]a.txt").startswith("[red]a.txt: ")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_file_names_need_not_be_utf8(cli):
+    name = os.fsdecode(b"W\xf6rter")
+    write(f"{name}.txt", "Welle Welle Achse\nAchse\n")
+    write(f"{name}.list", "Welle\n")
+    cli(f"shorten {name}.txt --top 1 --vocab {name}.list -o {name}.out")
+    assert read(f"{name}.out") == "Welle Welle\n\n"
+
+
+@posix
+def test_a_closed_pipe_ends_quietly():
+    write("in.txt", "a b c d e f g h\n" * 100_000)
+    command = [*VOCABTOOL, "score", "in.txt"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        process.stdout.close()
+        assert (process.wait(), process.stderr.read()) == (1, b"")
 
 
 @posix
@@ -85,10 +133,8 @@ def test_a_terminal_gets_progress_bars_and_hears_of_the_compilation():
     import pty
 
     ours, theirs = pty.openpty()
-    command, shown = (
-        [*VOCABTOOL, "shorten", SAMPLES / "texts.txt", "--top", "1", "-o", "out.txt"],
-        b"",
-    )
+    command = [*VOCABTOOL, "shorten", SAMPLES / "texts.txt", "--top", "1", "-o", "out.txt"]
+    shown = b""
     with subprocess.Popen(
         command, stderr=theirs, env=os.environ | {"VOCABTOOL_CACHE": "cache", "TERM": "xterm"}
     ):

@@ -1,113 +1,236 @@
-"""The commands that work on a corpus."""
+"""The commands that work on a corpus. Their options reach the library through `chosen`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Literal
 
-from click import argument, command
+from typer import Context
 
 import vocabtool as vt
 from vocabtool.cli import options as shared
-from vocabtool.cli.options import FILE, choice, flag, given, value
+from vocabtool.cli.options import argument, choice, chosen, file, flag, value
 from vocabtool.cli.terminal import data_target, show
 
-Paths = tuple[Path, ...]
 
-
-@command()
-@shared.corpus
-@value("--limit", "N", "The most rows to list. By default, 2000.", int)
-@shared.output
-@shared.terms
-@shared.json
 def scan(
-    corpus: Paths, vocabulary: Path | None, output: str | None, json: bool, **options: Any
+    context: Context,
+    corpus: shared.Corpus,
+    limit: Annotated[int | None, value("N", "The most rows to list. By default, 2000.")] = None,
+    output: shared.Output = None,
+    vocabulary: shared.Vocabulary = None,
+    stem: shared.Stem = False,
+    language: shared.Language = None,
+    formula: shared.Formula = None,
+    tokenizer: shared.Tokenizer = None,
+    tf: shared.Tf = None,
+    idf: shared.Idf = None,
+    norm: shared.Norm = None,
+    min_length: shared.MinLength = None,
+    min_df: shared.MinDf = None,
+    max_df: shared.MaxDf = None,
+    stop_words: shared.StopWords = None,
+    split: shared.Split = None,
+    column: shared.Column = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    json: shared.Json = False,
 ) -> None:
     """List the words that the vocabulary lacks, for review."""
-    show(vt.scan(corpus, vocabulary, data_target(output, json), **given(options)), json)
+    options = chosen(context, but=["vocabulary"])
+    report = vt.scan(corpus, vocabulary, data_target(output, json), **options)
+    show(report, json)
 
 
-@command()
-@shared.corpus
-@value("--threshold", "T", "Keep the tokens that score above T.", float)
-@value("--keep", "SHARE", "Keep at most this share of all tokens, such as 30%.")
-@value("--top", "K", "Keep each text's K best terms.", int)
-@flag("--lowercase", "Write the tokens in lower case.")
-@shared.output
-@shared.model
-@shared.average
-@shared.scheduler
-@shared.json
-def shorten(corpus: Paths, output: str | None, json: bool, **options: Any) -> None:
+def shorten(
+    context: Context,
+    corpus: shared.Corpus,
+    threshold: Annotated[float | None, value("T", "Keep the tokens that score above T.")] = None,
+    keep: Annotated[
+        str | None, value("SHARE", "Keep at most this share of all tokens, such as 30%.")
+    ] = None,
+    top: Annotated[int | None, value("K", "Keep each text's K best terms.")] = None,
+    lowercase: Annotated[bool, flag("--lowercase", "Write the tokens in lower case.")] = False,
+    output: shared.Output = None,
+    vocabulary: shared.Vocabulary = None,
+    stem: shared.Stem = False,
+    language: shared.Language = None,
+    formula: shared.Formula = None,
+    tokenizer: shared.Tokenizer = None,
+    tf: shared.Tf = None,
+    idf: shared.Idf = None,
+    norm: shared.Norm = None,
+    min_length: shared.MinLength = None,
+    min_df: shared.MinDf = None,
+    max_df: shared.MaxDf = None,
+    stop_words: shared.StopWords = None,
+    split: shared.Split = None,
+    column: shared.Column = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    unknown: shared.Unknown = None,
+    max_terms: shared.MaxTerms = None,
+    stats: shared.Stats = None,
+    average: shared.Average = None,
+    scheduler: shared.Scheduler = None,
+    json: shared.Json = False,
+) -> None:
     """Shorten texts to the words with the highest scores.
 
-    CORPUS is a text file with a text in each line, several files or a folder with a text in each file, a table with a
-    text in each row, or - for standard input. The output has the same shape.
+    CORPUS is a text file with a text in each line, several files or a folder with a text in each
+    file, a table with a text in each row, or - for standard input. The output has the same shape.
     """
-    show(vt.shorten(corpus, data_target(output, json), **given(options)), json)
+    report = vt.shorten(corpus, data_target(output, json), **chosen(context))
+    show(report, json)
 
 
-@command()
-@shared.corpus
-@choice(
-    "--per",
-    "text token term",
-    "A row for each term of each text (the default), each token, or each term.",
-)
-@shared.output
-@shared.model
-@shared.average
-@shared.json
-def score(corpus: Paths, output: str | None, json: bool, **options: Any) -> None:
+def score(
+    context: Context,
+    corpus: shared.Corpus,
+    per: Annotated[
+        Literal["text", "token", "term"] | None,
+        choice("A row for each term of each text (the default), each token, or each term."),
+    ] = None,
+    output: shared.Output = None,
+    vocabulary: shared.Vocabulary = None,
+    stem: shared.Stem = False,
+    language: shared.Language = None,
+    formula: shared.Formula = None,
+    tokenizer: shared.Tokenizer = None,
+    tf: shared.Tf = None,
+    idf: shared.Idf = None,
+    norm: shared.Norm = None,
+    min_length: shared.MinLength = None,
+    min_df: shared.MinDf = None,
+    max_df: shared.MaxDf = None,
+    stop_words: shared.StopWords = None,
+    split: shared.Split = None,
+    column: shared.Column = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    unknown: shared.Unknown = None,
+    max_terms: shared.MaxTerms = None,
+    stats: shared.Stats = None,
+    average: shared.Average = None,
+    json: shared.Json = False,
+) -> None:
     """Write the TF-IDF scores as a table."""
-    show(vt.score(corpus, data_target(output, json), **given(options)), json)
+    report = vt.score(corpus, data_target(output, json), **chosen(context))
+    show(report, json)
 
 
-@command()
-@shared.corpus
-@shared.html
-@shared.model
-@shared.average
-@shared.json
-def thresholds(corpus: Paths, json: bool, **options: Any) -> None:
+def thresholds(
+    context: Context,
+    corpus: shared.Corpus,
+    html: shared.Html = None,
+    vocabulary: shared.Vocabulary = None,
+    stem: shared.Stem = False,
+    language: shared.Language = None,
+    formula: shared.Formula = None,
+    tokenizer: shared.Tokenizer = None,
+    tf: shared.Tf = None,
+    idf: shared.Idf = None,
+    norm: shared.Norm = None,
+    min_length: shared.MinLength = None,
+    min_df: shared.MinDf = None,
+    max_df: shared.MaxDf = None,
+    stop_words: shared.StopWords = None,
+    split: shared.Split = None,
+    column: shared.Column = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    unknown: shared.Unknown = None,
+    max_terms: shared.MaxTerms = None,
+    stats: shared.Stats = None,
+    average: shared.Average = None,
+    json: shared.Json = False,
+) -> None:
     """Show what each threshold would keep."""
-    report = vt.thresholds(corpus, **given(options))
-    show(report, json, report.table())
+    report = vt.thresholds(corpus, **chosen(context))
+    show(report, json, data=report.table())
 
 
-@command()
-@shared.corpus
-@value("--output", "STATS", "The file to save.", FILE, "-o", required=True)
-@shared.model
-@shared.scheduler
-@shared.json
-def fit(corpus: Paths, output: Path, json: bool, **options: Any) -> None:
+def fit(
+    context: Context,
+    corpus: shared.Corpus,
+    output: Annotated[Path, file("STATS", "The file to save.", "--output", "-o")],
+    vocabulary: shared.Vocabulary = None,
+    stem: shared.Stem = False,
+    language: shared.Language = None,
+    formula: shared.Formula = None,
+    tokenizer: shared.Tokenizer = None,
+    tf: shared.Tf = None,
+    idf: shared.Idf = None,
+    norm: shared.Norm = None,
+    min_length: shared.MinLength = None,
+    min_df: shared.MinDf = None,
+    max_df: shared.MaxDf = None,
+    stop_words: shared.StopWords = None,
+    split: shared.Split = None,
+    column: shared.Column = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    unknown: shared.Unknown = None,
+    max_terms: shared.MaxTerms = None,
+    stats: shared.Stats = None,
+    scheduler: shared.Scheduler = None,
+    json: shared.Json = False,
+) -> None:
     """Save a corpus's statistics, for --stats on other texts."""
-    show(vt.fit(corpus, data_target(output, json), **given(options)), json)
+    report = vt.fit(corpus, data_target(output, json), **chosen(context))
+    show(report, json)
 
 
-@command()
-@shared.json
-def formulas(json: bool) -> None:
+def formulas(json: shared.Json = False) -> None:
     """Show the TF-IDF formulas."""
-    table = vt.formulas()
-    show(table, json, table.lines())
+    report = vt.formulas()
+    show(report, json, data=report.lines())
 
 
-@command()
-@argument("data", type=FILE, nargs=-1, required=True)
-@value("--label", "COLUMN", 'The labels: a name, a number from 1, or "folder".')
-@value("--k", "RANGE", "The numbers of clusters to try. By default, 2-10.", str, "-k")
-@value("--components", "N", "Reduce to N dimensions. Texts get 100.", int)
-@flag("--standardize", "Give each feature the same spread.", "--standardise")
-@value("--seed", "N", "The seed for random choices. By default, 0.", int)
-@shared.output
-@shared.html
-@shared.model
-@shared.json
-def cluster(data: Paths, output: str | None, json: bool, **options: Any) -> None:
+def cluster(
+    context: Context,
+    data: Annotated[list[Path], argument("DATA", Path)],
+    label: Annotated[
+        str | None, value("COLUMN", 'The labels: a name, a number from 1, or "folder".')
+    ] = None,
+    k: Annotated[
+        str | None, value("RANGE", "The numbers of clusters to try. By default, 2-10.", "--k", "-k")
+    ] = None,
+    components: Annotated[int | None, value("N", "Reduce to N dimensions. Texts get 100.")] = None,
+    standardize: Annotated[
+        bool, flag("--standardize", "Give each feature the same spread.", "--standardise")
+    ] = False,
+    seed: Annotated[int | None, value("N", "The seed for random choices. By default, 0.")] = None,
+    output: shared.Output = None,
+    html: shared.Html = None,
+    vocabulary: shared.Vocabulary = None,
+    stem: shared.Stem = False,
+    language: shared.Language = None,
+    formula: shared.Formula = None,
+    tokenizer: shared.Tokenizer = None,
+    tf: shared.Tf = None,
+    idf: shared.Idf = None,
+    norm: shared.Norm = None,
+    min_length: shared.MinLength = None,
+    min_df: shared.MinDf = None,
+    max_df: shared.MaxDf = None,
+    stop_words: shared.StopWords = None,
+    split: shared.Split = None,
+    column: shared.Column = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    unknown: shared.Unknown = None,
+    max_terms: shared.MaxTerms = None,
+    stats: shared.Stats = None,
+    json: shared.Json = False,
+) -> None:
     """Cluster texts or numbers, and compare with labels."""
-    report = vt.cluster(data, output and data_target(output, json), **given(options))
-    show(report, json, () if str(output) == "-" else list(report.lines())[len(report.summary) :])
+    target = data_target(output, json) if output else None
+    report = vt.cluster(data, target, **chosen(context))
+    if output == "-":  # standard output has the samples' clusters
+        show(report, json)
+    else:
+        tables = list(report.lines())[len(report.summary) :]
+        show(report, json, data=tables)
 
 
-COMMANDS = [scan, shorten, score, thresholds, fit, formulas, cluster]
+COMMANDS: list[Callable[..., None]] = [scan, shorten, score, thresholds, fit, formulas, cluster]

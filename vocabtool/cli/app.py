@@ -3,42 +3,50 @@
 import io
 import sys
 from contextlib import suppress
+from typing import Annotated
 
-import click
+import typer
 
 import vocabtool
 from vocabtool import interface
-from vocabtool.cli import analysing, demo, editing, terminal
+from vocabtool.cli import analysing, completion, demo, editing, terminal
 from vocabtool.errors import VocabtoolError
 
+BAD_INPUT = 2
+INTERRUPTED = 130
 
-def _show_completion(context: click.Context, parameter: click.Parameter, shell: str | None) -> None:
-    if shell:
-        from click.shell_completion import shell_complete
-
-        context.exit(shell_complete(app, {}, "vocabtool", "_VOCABTOOL_COMPLETE", f"{shell}_source"))
-
-
-class _InGivenOrder(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
-
-
-@click.group(
-    cls=_InGivenOrder,
-    commands=[*editing.COMMANDS, *analysing.COMMANDS, demo.demo],
+# Help, errors and tracebacks are plain text: rich is slow to load, and takes [x] for markup.
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,  # typer's own --show-completion cannot be told the shell
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-@click.version_option(vocabtool.__version__, message="vocabtool %(version)s")
-@click.option(
-    "--show-completion",
-    type=click.Choice(["bash", "zsh", "fish"]),
-    callback=_show_completion,
-    expose_value=False,
-    help="Print a completion script for this shell.",
-)
-def app() -> None:
-    """Extend a vocabulary from spreadsheets, and shorten corpora with it by TF-IDF. Try: vocabtool demo"""
+for command in [*editing.COMMANDS, *analysing.COMMANDS, demo.demo]:
+    app.command()(command)
+
+
+def _show_version(context: typer.Context, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:  # the latter is set during completion
+        print(f"vocabtool {vocabtool.__version__}")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool,
+    typer.Option(
+        "--version", description="Show the version and exit.", callback=_show_version, is_eager=True
+    ),
+]
+
+
+@app.callback()
+def _before_the_command(version: Version = False, show_completion: completion.Shell = None) -> None:
+    """Extend a vocabulary from spreadsheets, and shorten corpora with it by TF-IDF.
+
+    Try: vocabtool demo
+    """
 
 
 def run(arguments: list[str]) -> int:
@@ -48,25 +56,29 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors="backslashreplace")
     interface.on_command_line = True
     try:
-        with terminal.progress_bars():
-            app(arguments, prog_name="vocabtool", standalone_mode=False)
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    except (KeyboardInterrupt, click.Abort):
-        return 130
-    except click.ClickException as error:
-        error.show()
-        return error.exit_code
-    except (VocabtoolError, MemoryError) as error:
-        terminal.say(
-            str(error)
-            if isinstance(error, VocabtoolError)
-            else "There is not enough memory. Try a smaller input."
-        )
-        return 2
+        status = _run_app(arguments)
     finally:
         interface.on_command_line = False
         for stream in (sys.stdout, sys.stderr):
             with suppress(OSError):
                 stream.flush()
+    if status == INTERRUPTED:
+        terminal.say("")  # so that the prompt does not follow the ^C
+    return status
+
+
+def _run_app(arguments: list[str]) -> int:
+    try:
+        with terminal.progress_bars(), completion.answering():
+            app(arguments, prog_name="vocabtool")
+    except SystemExit as stop:  # how typer ends, also for wrong usage and for a closed pipe
+        return int(stop.code or 0)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except VocabtoolError as error:
+        terminal.say(str(error))
+        return BAD_INPUT
+    except MemoryError:
+        terminal.say("There is not enough memory. Try a smaller input.")
+        return BAD_INPUT
     return 0

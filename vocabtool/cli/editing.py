@@ -1,120 +1,152 @@
-"""The commands that work on a vocabulary."""
+"""The commands that work on a vocabulary. Their options reach the library through `chosen`."""
 
-import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from click import argument, command
+from typer import Context, Exit
 
 import vocabtool as vt
 from vocabtool.cli import options as shared
-from vocabtool.cli.options import FILE, flag, given, pairs, value
+from vocabtool.cli.options import argument, chosen, file, flag, pairs, value
 from vocabtool.cli.terminal import data_target, show
 
 
-@command()
-@shared.vocab
-@argument("files", metavar="FILE...", type=FILE, nargs=-1, required=True)
-@shared.reading
-@pairs("--set", "COL=VALUE", "Fill the input's blanks in a column.")
-@shared.language
-@flag("--case-sensitive", "Keep mW and MW apart, from now on.")
-@value("--key", "COLUMN", "Extend any table, by this unique column.")
-@shared.incoming
-@shared.json
-def extend(vocab: Path, files: tuple[Path, ...], json: bool, **options: Any) -> None:
+def extend(
+    context: Context,
+    vocab: shared.Vocab,
+    files: Annotated[list[Path], argument("FILE", Path)],
+    column: shared.Column = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
+    set: Annotated[
+        list[str] | None, pairs("COL=VALUE", "Fill the input's blanks in a column.")
+    ] = None,
+    language: shared.Language = None,
+    case_sensitive: Annotated[
+        bool, flag("--case-sensitive", "Keep mW and MW apart, from now on.")
+    ] = False,
+    key: Annotated[str | None, value("COLUMN", "Extend any table, by this unique column.")] = None,
+    on_conflict: shared.OnConflict = None,
+    add_columns: shared.AddColumns = False,
+    ignore: shared.Ignore = None,
+    rename: shared.Rename = None,
+    allow_rejected: shared.AllowRejected = False,
+    held: shared.Held = None,
+    strict: shared.Strict = False,
+    dry_run: shared.DryRun = False,
+    json: shared.Json = False,
+) -> None:
     """Add the rows of spreadsheets and word lists.
 
-    VOCAB is a CSV, TSV or Parquet file, and is created if need be. A FILE is ODS, XLSX, XLS, CSV, TSV, Parquet, a word
-    list or a Hunspell dictionary.
+    VOCAB is a CSV, TSV or Parquet file, and is created if need be. A FILE is ODS, XLSX, XLS, CSV,
+    TSV, Parquet, a word list or a Hunspell dictionary.
     """
-    report = vt.Vocabulary(vocab).extend(*files, **given(options))
+    report = vt.Vocabulary(vocab).extend(*files, **chosen(context))
     show(report, json)
     if report.refused:
-        sys.exit(1)
+        raise Exit(1)
 
 
-@command()
-@shared.vocab
-@argument("words", metavar="WORD...", nargs=-1, required=True)
-@shared.dry_run
-@shared.json
-def remove(vocab: Path, words: tuple[str, ...], dry_run: bool, json: bool) -> None:
+def remove(
+    context: Context,
+    vocab: shared.Vocab,
+    words: Annotated[list[str], argument("WORD")],
+    dry_run: shared.DryRun = False,
+    json: shared.Json = False,
+) -> None:
     """Remove words, and remember them as rejected."""
-    show(vt.Vocabulary(vocab).remove(words, dry_run=dry_run), json)
+    report = vt.Vocabulary(vocab).remove(words, **chosen(context))
+    show(report, json)
 
 
-@command()
-@shared.vocab
-@flag("--fix", "Repair what needs no judgement.")
-@shared.language
-@shared.dry_run
-@shared.json
-def check(vocab: Path, json: bool, **options: Any) -> None:
+def check(
+    context: Context,
+    vocab: shared.Vocab,
+    fix: Annotated[bool, flag("--fix", "Repair what needs no judgement.")] = False,
+    language: shared.Language = None,
+    dry_run: shared.DryRun = False,
+    json: shared.Json = False,
+) -> None:
     """Find duplicates, wrong cells and likely misreadings."""
-    report = vt.Vocabulary(vocab).check(**options)
+    report = vt.Vocabulary(vocab).check(**chosen(context))
     show(report, json)
     if not report.ok:
-        sys.exit(1)
+        raise Exit(1)
 
 
-@command()
-@shared.vocab
-@argument("out", type=FILE)
-@shared.json
-def export(vocab: Path, out: Path, json: bool) -> None:
+def export(
+    vocab: shared.Vocab,
+    out: Annotated[Path, argument("OUT", Path)],
+    json: shared.Json = False,
+) -> None:
     """Write a spreadsheet, a word list or a Hunspell dictionary.
 
     OUT ends in .ods, .xlsx, .csv, .tsv, .parquet, .txt or .dic.
     """
-    show(vt.Vocabulary(vocab).export(data_target(out, json)), json)
+    report = vt.Vocabulary(vocab).export(data_target(out, json))
+    show(report, json)
 
 
-@command()
-@shared.vocab
-@argument("sheet", type=FILE)
-@flag("--remove-missing", "Remove the rows that the sheet has lost.")
-@shared.incoming
-@shared.json
-def merge(vocab: Path, sheet: Path, json: bool, **options: Any) -> None:
+def merge(
+    context: Context,
+    vocab: shared.Vocab,
+    sheet: Annotated[Path, argument("SHEET", Path)],
+    remove_missing: Annotated[
+        bool, flag("--remove-missing", "Remove the rows that the sheet has lost.")
+    ] = False,
+    on_conflict: shared.OnConflict = None,
+    add_columns: shared.AddColumns = False,
+    ignore: shared.Ignore = None,
+    rename: shared.Rename = None,
+    allow_rejected: shared.AllowRejected = False,
+    held: shared.Held = None,
+    strict: shared.Strict = False,
+    dry_run: shared.DryRun = False,
+    json: shared.Json = False,
+) -> None:
     """Take back an edited export, keeping what others changed."""
-    report = vt.Vocabulary(vocab).merge(sheet, **given(options))
+    report = vt.Vocabulary(vocab).merge(sheet, **chosen(context))
     show(report, json)
     if report.refused:
-        sys.exit(1)
+        raise Exit(1)
 
 
-@command()
-@shared.vocab
-@argument("word", required=False)
-@shared.json
-def log(vocab: Path, word: str | None, json: bool) -> None:
+def log(
+    vocab: shared.Vocab,
+    word: Annotated[str | None, argument("WORD")] = None,
+    json: shared.Json = False,
+) -> None:
     """Show what changed, when and from which file."""
     report = vt.Vocabulary(vocab).log(word)
-    show(report, json, report.lines())
+    show(report, json, data=report.lines())
 
 
-@command()
-@shared.vocab
-@shared.dry_run
-@shared.json
-def undo(vocab: Path, dry_run: bool, json: bool) -> None:
+def undo(
+    context: Context,
+    vocab: shared.Vocab,
+    dry_run: shared.DryRun = False,
+    json: shared.Json = False,
+) -> None:
     """Take the last change back."""
-    show(vt.Vocabulary(vocab).undo(dry_run=dry_run), json)
+    report = vt.Vocabulary(vocab).undo(**chosen(context))
+    show(report, json)
 
 
-@command()
-@shared.vocab
-@argument("words", metavar="[WORD]...", nargs=-1)
-@value("--from", "FILE", "Take the words from a list or a table.", FILE, "source")
-@value("--top", "K", "How many entries for each word. By default, 5.", int)
-@shared.output
-@shared.json
 def suggest(
-    vocab: Path, words: tuple[str, ...], output: str | None, json: bool, **options: Any
+    context: Context,
+    vocab: shared.Vocab,
+    words: Annotated[list[str] | None, argument("WORD")] = None,
+    source: Annotated[
+        Path | None, file("FILE", "Take the words from a list or a table.", "--from")
+    ] = None,
+    top: Annotated[int | None, value("K", "How many entries for each word. By default, 5.")] = None,
+    output: shared.Output = None,
+    json: shared.Json = False,
 ) -> None:
     """List the entries nearest to each word."""
-    show(vt.suggest(vocab, words, data_target(output, json), **given(options)), json)
+    report = vt.suggest(vocab, words or [], data_target(output, json), **chosen(context))
+    show(report, json)
 
 
-COMMANDS = [extend, remove, check, export, merge, log, undo, suggest]
+COMMANDS: list[Callable[..., None]] = [extend, remove, check, export, merge, log, undo, suggest]

@@ -1,121 +1,142 @@
-"""The options that commands share. Each is declared once, under the name that the library has for it."""
+"""The options that commands share, each declared once.
 
-from collections.abc import Callable
+A command names each parameter as the library does. So `chosen` can hand them all on, and typer
+makes `--min-df` of `min_df`.
+"""
+
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
-import click
+import typer
 
 from vocabtool.errors import VocabtoolError, quoted
 
-Decorator = Callable[[Any], Any]
 
-FILE = click.Path(path_type=Path, readable=False)  # the library says what is wrong with a file
+def chosen(context: typer.Context, but: Collection[str] = ()) -> dict[str, Any]:
+    """The options that the user gave, as keywords for the library.
+
+    The others are left out, so that the library's defaults and saved statistics decide them.
+    The command itself deals with its arguments, with `output` and `json`, and with those in `but`.
+    """
+    keywords = {}
+    for parameter in context.command.params:
+        name = parameter.name
+        if parameter.param_type_name == "argument" or name in ("output", "json", *but):
+            continue
+        given = context.params[name]
+        if given is not None and given is not False:
+            keywords[name] = given
+    return keywords
 
 
-def value(
-    name: str, metavar: str, text: str, kind: Any = str, *other_names: str, **settings: Any
-) -> Decorator:
-    return click.option(name, *other_names, metavar=metavar, help=text, type=kind, **settings)
+def argument(metavar: str, parser: type = str) -> Any:
+    """It has no line in the help, since the command's description explains it."""
+    return typer.Argument(metavar=metavar, parser=parser, hidden=True)
 
 
-def choice(name: str, choices: str, text: str) -> Decorator:
-    return click.option(name, type=click.Choice(choices.split(), case_sensitive=False), help=text)
+def value(metavar: str, description: str, *names: str) -> Any:
+    return typer.Option(..., *names, metavar=metavar, description=description)
 
 
-def flag(name: str, text: str, *other_names: str) -> Decorator:
-    return click.option(name, *other_names, is_flag=True, help=text)
+def file(metavar: str, description: str, *names: str) -> Any:
+    """With `parser`, typer does not look at the file: the library says what is wrong with one."""
+    return typer.Option(..., *names, metavar=metavar, description=description, parser=Path)
 
 
-def pairs(name: str, metavar: str, text: str) -> Decorator:
-    def as_dictionary(
-        context: click.Context, parameter: click.Parameter, given: tuple[str, ...]
-    ) -> dict[str, str]:
-        parts = [[part.strip() for part in pair.partition("=")] for pair in given]
-        for wrong in [pair for pair in parts if not all(pair)]:
+def choice(description: str) -> Any:
+    return typer.Option(description=description, case_sensitive=False)
+
+
+def flag(name: str, description: str, *aliases: str) -> Any:
+    """The name is spelled out, or typer would add its opposite, --no-name."""
+    return typer.Option(name, *aliases, description=description)
+
+
+def pairs(metavar: str, description: str) -> Any:
+    """A repeated LEFT=RIGHT, which reaches the library as a dictionary."""
+    return typer.Option(
+        metavar=metavar, description=f"{description} Can be repeated.", callback=_as_dictionary
+    )
+
+
+def _as_dictionary(parameter: typer.CallbackParam, texts: list[str] | None) -> Any:
+    if not texts:
+        return None
+    dictionary = {}
+    for text in texts:
+        left, _, right = text.partition("=")
+        if not left.strip() or not right.strip():
             raise VocabtoolError(
-                f"{name} cannot be {quoted(''.join(wrong))}. Write it as {metavar}."
+                f"{parameter.opts[0]} cannot be {quoted(text)}. Write it as {parameter.metavar}."
             )
-        return {left: right for left, _, right in parts}
-
-    return value(name, metavar, f"{text} Can be repeated.", multiple=True, callback=as_dictionary)
-
-
-def together(*decorators: Decorator) -> Decorator:
-    def apply(command: Any) -> Any:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
-
-    return apply
+        dictionary[left.strip()] = right.strip()
+    return dictionary
 
 
-vocab = click.argument("vocab", type=FILE)
-corpus = click.argument("corpus", type=FILE, nargs=-1, required=True)
-output = value(
-    "--output", "FILE", "Write here. The ending picks the format.", click.Path(readable=False), "-o"
-)
-json = flag("--json", "Print the summary as JSON on standard output.")
-dry_run = flag("--dry-run", "Show the change without making it.")
-language = value("--language", "CODE", "The language for stems, such as de.")
-average = choice("--average", "all containing", "Score each term by its mean over these texts.")
-scheduler = value("--scheduler", "ADDRESS", "Run on the workers of this Dask scheduler.")
-html = value("--html", "FILE", "Write a page that works offline.", FILE)
-reading = together(
-    value("--column", "NAME", "The column with the words or texts, by name or number."),
-    value("--sheet", "NAME", "The sheet to read, by name or number."),
-    value("--encoding", "NAME", "The input's encoding, where it is not found by itself."),
-)
-incoming = together(
-    choice(
-        "--on-conflict", "hold replace", "What a differing value does. By default its row is held."
-    ),
-    flag("--add-columns", "Let in the columns that the vocabulary lacks."),
-    value("--ignore", "COL", "Leave out a column. Can be repeated.", multiple=True),
-    pairs("--rename", "OLD=NEW", "Read a column under another name."),
-    flag("--allow-rejected", "Let in words that were rejected earlier."),
-    value("--held", "SHEET", "Write the held rows here, to correct and extend from again.", FILE),
-    flag("--strict", "Change nothing, and exit with 1, if any row is held."),
-    dry_run,
-)
-terms = together(
-    value(
-        "--vocab",
-        "VOCAB",
-        "A vocabulary or a word list, whose entries are the terms.",
-        FILE,
-        "vocabulary",
-    ),
-    flag("--stem", "Count a word as the entry that has its stem."),
-    language,
-    value("--formula", "NAME", "A row of `vocabtool formulas`, such as default, sklearn or bm25."),
-    *(
-        value(f"--{part}", "NAME", f"Override the formula's {part}.")
-        for part in ("tokenizer", "tf", "idf", "norm")
-    ),
-    value("--min-length", "N", "Drop terms of fewer characters.", int),
-    value("--min-df", "N|SHARE", "Drop terms that are in fewer texts, such as 5 or 1%."),
-    value("--max-df", "N|SHARE", "Drop terms that are in more texts, such as 90%."),
-    value("--stop-words", "FILE", "A list of words to drop.", FILE),
-    choice("--split", "line paragraph file", "What one text is."),
-    reading,
-)
-model = together(
-    terms,
-    choice(
-        "--unknown",
-        "drop keep score",
-        "What happens to words outside the vocabulary. By default they are dropped.",
-    ),
-    value("--max-terms", "N", "Use only so many of the commonest terms.", int),
-    value("--stats", "STATS", "Use the statistics that `vocabtool fit` saved.", FILE),
-)
+# Where results go. The output is a str, since a Path would lose the slash that asks for a folder.
+Output = Annotated[
+    str | None, value("FILE", "Write here. The ending picks the format.", "--output", "-o")
+]
+Html = Annotated[Path | None, file("FILE", "Write a page that works offline.")]
+Json = Annotated[bool, flag("--json", "Print the summary as JSON on standard output.")]
 
+# Reading an input
+Column = Annotated[
+    str | None, value("NAME", "The column with the words or texts, by name or number.")
+]
+Sheet = Annotated[str | None, value("NAME", "The sheet to read, by name or number.")]
+Encoding = Annotated[
+    str | None, value("NAME", "The input's encoding, where it is not found by itself.")
+]
+Language = Annotated[str | None, value("CODE", "The language for stems, such as de.")]
 
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """Those that the user chose."""
-    return {
-        name: chosen
-        for name, chosen in options.items()
-        if chosen is not None and chosen is not False
-    }
+# Changing a vocabulary
+Vocab = Annotated[Path, argument("VOCAB", Path)]
+OnConflict = Annotated[
+    Literal["hold", "replace"] | None,
+    choice("What a differing value does. By default its row is held."),
+]
+AddColumns = Annotated[bool, flag("--add-columns", "Let in the columns that the vocabulary lacks.")]
+Ignore = Annotated[list[str] | None, value("COL", "Leave out a column. Can be repeated.")]
+Rename = Annotated[list[str] | None, pairs("OLD=NEW", "Read a column under another name.")]
+AllowRejected = Annotated[
+    bool, flag("--allow-rejected", "Let in words that were rejected earlier.")
+]
+Held = Annotated[
+    Path | None, file("SHEET", "Write the held rows here, to correct and extend from again.")
+]
+Strict = Annotated[bool, flag("--strict", "Change nothing, and exit with 1, if any row is held.")]
+DryRun = Annotated[bool, flag("--dry-run", "Show the change without making it.")]
+
+# Scoring a corpus
+Corpus = Annotated[list[Path], argument("CORPUS", Path)]
+Vocabulary = Annotated[
+    Path | None,
+    file("VOCAB", "A vocabulary or a word list, whose entries are the terms.", "--vocab"),
+]
+Stem = Annotated[bool, flag("--stem", "Count a word as the entry that has its stem.")]
+Formula = Annotated[
+    str | None, value("NAME", "A row of `vocabtool formulas`, such as default, sklearn or bm25.")
+]
+Tokenizer = Annotated[str | None, value("NAME", "Override the formula's tokenizer.")]
+Tf = Annotated[str | None, value("NAME", "Override the formula's tf.")]
+Idf = Annotated[str | None, value("NAME", "Override the formula's idf.")]
+Norm = Annotated[str | None, value("NAME", "Override the formula's norm.")]
+MinLength = Annotated[int | None, value("N", "Drop terms of fewer characters.")]
+MinDf = Annotated[
+    str | None, value("N|SHARE", "Drop terms that are in fewer texts, such as 5 or 1%.")
+]
+MaxDf = Annotated[str | None, value("N|SHARE", "Drop terms that are in more texts, such as 90%.")]
+StopWords = Annotated[Path | None, file("FILE", "A list of words to drop.")]
+Split = Annotated[Literal["line", "paragraph", "file"] | None, choice("What one text is.")]
+Unknown = Annotated[
+    Literal["drop", "keep", "score"] | None,
+    choice("What happens to words outside the vocabulary. By default they are dropped."),
+]
+MaxTerms = Annotated[int | None, value("N", "Use only so many of the commonest terms.")]
+Stats = Annotated[Path | None, file("STATS", "Use the statistics that `vocabtool fit` saved.")]
+Average = Annotated[
+    Literal["all", "containing"] | None, choice("Score each term by its mean over these texts.")
+]
+Scheduler = Annotated[str | None, value("ADDRESS", "Run on the workers of this Dask scheduler.")]

@@ -18,16 +18,18 @@ def say(line: str) -> None:
 
 
 def show(report: Report, as_json: bool, data: Iterable[str] = ()) -> None:
-    """`data` names the lines that are the command's result, and so go to standard output."""
+    """Print a report. The lines in `data` are the command's result, and go to standard output."""
     if as_json:
         print(json.dumps(report.to_dict(), indent=2))
         return
-    data = list(data)
+    data = set(data)
     for line in report.lines():
-        print(printable(line), file=sys.stdout if line in data else sys.stderr, flush=True)
+        stream = sys.stdout if line in data else sys.stderr
+        print(printable(line), file=stream, flush=True)
 
 
 def data_target(output: str | Path | None, as_json: bool) -> str | Path:
+    """Where a command's data goes: to the output, or else to `-`, which is standard output."""
     if output is not None and str(output) != "-":
         return output
     if as_json:
@@ -41,8 +43,11 @@ def data_target(output: str | Path | None, as_json: bool) -> str | Path:
 
 @contextmanager
 def progress_bars() -> Iterator[None]:
+    """Show the library's long tasks as bars, if standard error is a terminal."""
+
     @cache
     def bars() -> Any:
+        # rich is slow to load, so it waits for the first bar.
         from rich.console import Console
         from rich.progress import Progress
 
@@ -69,5 +74,5 @@ def progress_bars() -> Iterator[None]:
         yield
     finally:
         progress.display = None
-        if bars.cache_info().currsize:
+        if bars.cache_info().currsize:  # an interrupted task may have left its bar
             bars().stop()
