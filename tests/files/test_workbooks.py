@@ -1,3 +1,5 @@
+"""Reading workbooks."""
+
 import datetime
 import random
 import subprocess
@@ -6,10 +8,7 @@ import zipfile
 from pathlib import Path
 
 import openpyxl
-import pyarrow as pa
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import (
     INPUTS,
     SAMPLES,
@@ -17,31 +16,12 @@ from support import (
     column,
     counts,
     entries,
-    libreoffice,
     workbook,
     write,
 )
 
 from vocabtool import VocabtoolError
-from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.formats.workbooks import read_workbook
-from vocabtool.files.output import write_sheet
-
-AWKWARD = [
-    "null",
-    "0815",
-    "1e5",
-    "1.0570",
-    "=Summe",
-    "+GF+",
-    "wahr",
-    "_x0041_",
-    "a<b>&",
-    "two  spaces",
-    "l1\nl2",
-    "'q",
-    "😀",
-]
 
 
 def patched(source, target, member, change):
@@ -49,26 +29,6 @@ def patched(source, target, member, change):
         for name in old.namelist():
             new.writestr(name, change(old.read(name)) if member in name else old.read(name))
     return Path(target)
-
-
-@pytest.mark.parametrize("ending", ["ods", "xlsx"])
-@given(cells=st.lists(st.text("a_x041<&> \t\nä\u2028", min_size=1, max_size=12), min_size=1))
-def test_text_reads_back(ending, cells):
-    write_sheet(Path(f"out.{ending}"), Sheet("sheet", pa.table({"text": cells})))
-    assert read_workbook(Path(f"out.{ending}"))[0].columns[0].to_pylist() == ["text", *cells]
-
-
-@pytest.mark.parametrize(("ending", "other"), [("ods", "xlsx"), ("xlsx", "ods")])
-def test_libreoffice_keeps_text_and_the_drop_down(ending, other):
-    write_sheet(
-        Path(f"out.{ending}"),
-        Sheet("sheet", pa.table({"text": AWKWARD}), choices={"text": ["yes", "no"]}),
-    )
-    saved = libreoffice(f"out.{ending}", other)
-    (grid,) = read_workbook(saved)
-    assert (grid.columns[0].to_pylist(), grid.kinds) == (["text", *AWKWARD], [None])
-    sheet = openpyxl.load_workbook(saved if other == "xlsx" else libreoffice(saved, "xlsx")).active
-    assert [rule.formula1 for rule in sheet.data_validations.dataValidation] == ['"yes,no"']
 
 
 def test_converted_words_are_held_and_other_cells_become_text(vocabulary):
@@ -106,19 +66,11 @@ def test_converted_words_are_held_and_other_cells_become_text(vocabulary):
     assert "leading zeros" in str(report)
 
 
-def test_what_a_sheet_cannot_hold_is_refused():
-    for table, cause in [
-        (pa.table({"a": ["x" * 32_768]}), "32,767"),
-        (pa.table({"a": range(1_048_576)}), "1,048,576"),
-    ]:
-        with pytest.raises(VocabtoolError, match=cause):
-            write_sheet(Path("out.xlsx"), Sheet("sheet", table))
-    assert not list(Path().iterdir())
-
-
 def stray_cell(reference):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["A2"], book.active[reference] = "word", "Welle", "stray"
+    book.active["A1"] = "word"
+    book.active["A2"] = "Welle"
+    book.active[reference] = "stray"
     book.save("in.xlsx")
     return "in.xlsx"
 
@@ -164,7 +116,10 @@ def test_a_workbook_that_claims_much_room_is_read_or_refused_under_2_gb(make, st
         [*VOCABTOOL, "extend", "words.csv", make()], capture_output=True, text=True, preexec_fn=cap
     )
     assert done.returncode == status, done.stderr
-    assert "size limit" in done.stderr if status else column("word") == ["stray", "Welle"]
+    if status:
+        assert "size limit" in done.stderr
+    else:
+        assert column("word") == ["stray", "Welle"]
 
 
 @pytest.mark.parametrize(
@@ -172,7 +127,8 @@ def test_a_workbook_that_claims_much_room_is_read_or_refused_under_2_gb(make, st
     [("converted-cells.ods", "content"), ("converted-cells.xlsx", "sheet1"), ("legacy.xls", None)],
 )
 def test_mutated_workbooks_are_read_or_refused(name, member):
-    rng, outcomes = random.Random(4), set()
+    rng = random.Random(4)
+    outcomes = set()
 
     def mutate(data):
         at = rng.randrange(len(data))

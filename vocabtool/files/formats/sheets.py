@@ -1,4 +1,4 @@
-"""Cells as a file holds them, before anyone has looked for a header; and cells to be written as a workbook."""
+"""A workbook's cells: a `Grid` is what was read, and a `Sheet` is what is to be written."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from vocabtool.native.arrays import I64, U8, Strings
 
 @dataclass(frozen=True)
 class Grid:
-    """A workbook's sheet, without its empty rows."""
+    """A sheet as its file holds it, less the empty rows. Nobody has looked for a header yet."""
 
     name: str
     hidden: bool
@@ -21,15 +21,13 @@ class Grid:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A sheet to write. Column names are the header; numbers become number cells, and all else text cells."""
+    """A sheet to write, with the column names as its header.
+
+    Numbers become number cells, and all else becomes text cells. Each column that is named in
+    `choices` gets a drop-down.
+    """
 
     name: str
     table: pa.Table
     hidden: bool = False
-    choices: Mapping[str, Sequence[str]] = field(
-        default_factory=dict
-    )  # a drop-down for each named column
-
-
-class Oversized(Exception):
-    """A workbook claims far more room than its content needs. The argument says how."""
+    choices: Mapping[str, Sequence[str]] = field(default_factory=dict)

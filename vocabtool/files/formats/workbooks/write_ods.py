@@ -1,0 +1,197 @@
+"""Writing ODS. odfpy builds the document down to its header rows; `body` says why."""
+
+import io
+import re
+import threading
+from collections.abc import Sequence
+from functools import partial
+from html import escape
+from typing import IO
+from zipfile import ZipFile, ZipInfo
+
+import pyarrow as pa
+from odf import config, number, style, table, text
+from odf.element import Text
+from odf.namespaces import nsdict
+from odf.opendocument import OpenDocument, OpenDocumentSpreadsheet
+
+from vocabtool.files.cells import plain_text
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.formats.workbooks import body
+from vocabtool.files.headers import column_letters
+from vocabtool.native import arrays
+from vocabtool.native.arrays import Strings
+
+CM_PER_CHARACTER = 0.19
+FROZEN_HEADER = [  # a view's settings: name, type and value
+    ("VerticalSplitMode", "short", "2"),  # frozen,
+    ("VerticalSplitPosition", "int", "1"),  # under one row,
+    ("ActiveSplitRange", "short", "2"),  # with the cursor in the lower part,
+    ("PositionBottom", "int", "1"),  # which starts at the second row
+]
+
+# odfpy keeps one list of namespaces for the whole process, adds to it with each element that it
+# makes or loads, and declares them all in each file. So we build one document at a time, and
+# replace those declarations.
+_ONE_AT_A_TIME = threading.Lock()
+_DECLARATIONS = re.compile(rb'( xmlns:\S+="[^"]*")+')
+_PREFIXES = ["config", "fo", "meta", "number", "of", "office", "ooo", "style", "table", "text"]
+_DOCUMENT_DECLARATIONS = "".join(
+    f' xmlns:{prefix}="{uri}"' for uri, prefix in list(nsdict.items()) if prefix in _PREFIXES
+).encode()
+_MANIFEST_DECLARATIONS = (
+    b' xmlns:manifest="urn:oasis:names:tc:opendocument:xmlns:manifest:1.0"'
+    b' manifest:version="1.2"'  # which the standard demands, and odfpy leaves out
+)
+
+
+def write(archive: ZipFile, sheets: Sequence[Sheet]) -> None:
+    without_bodies = io.BytesIO()
+    with _ONE_AT_A_TIME:
+        _document(sheets).save(without_bodies)
+    with ZipFile(without_bodies) as built:
+        parts = {name: built.read(name) for name in built.namelist()}
+    archive.writestr(ZipInfo("mimetype"), parts.pop("mimetype"))  # it must be first, and not packed
+    for name, xml in parts.items():
+        is_manifest = name == "META-INF/manifest.xml"
+        declarations = _MANIFEST_DECLARATIONS if is_manifest else _DOCUMENT_DECLARATIONS
+        xml = _DECLARATIONS.sub(declarations, xml, count=1)
+        with archive.open(name, "w") as part:
+            if name == "content.xml":
+                _write_with_bodies(part, xml, sheets)
+            else:
+                part.write(xml)
+
+
+def _document(sheets: Sequence[Sheet]) -> OpenDocument:
+    """In odfpy, `parent=` appends the new element to another."""
+    document = OpenDocumentSpreadsheet()
+    _add_styles(document)
+    _freeze_headers(document, sheets)
+    _add_drop_downs(document, sheets)
+    for sheet in sheets:
+        _add_table(document, sheet)
+    _add_filters(document, sheets)
+    return document
+
+
+def _add_styles(document: OpenDocument) -> None:
+    styles = document.automaticstyles
+    layout = style.PageLayout(name="page", parent=styles)
+    style.PageLayoutProperties(writingmode="lr-tb", parent=layout)
+    page = style.MasterPage(name="Default", pagelayoutname=layout, parent=document.masterstyles)
+    for name, display in [("shown", "true"), ("hidden", "false")]:
+        sheet_style = style.Style(name=name, family="table", masterpagename=page, parent=styles)
+        style.TableProperties(display=display, parent=sheet_style)
+
+    as_text = number.TextStyle(name="as-text", parent=styles)  # what an editor types stays text
+    number.TextContent(parent=as_text)
+    style.Style(name="number", family="table-cell", parent=styles)
+    style.Style(name="text", family="table-cell", datastylename=as_text, parent=styles)
+    header = style.Style(name="header", family="table-cell", datastylename=as_text, parent=styles)
+    style.TextProperties(fontweight="bold", parent=header)
+
+    for width in range(body.NARROWEST, body.WIDEST + 1):  # odfpy writes only those in use
+        column = style.Style(name=f"width{width}", family="table-column", parent=styles)
+        style.TableColumnProperties(columnwidth=f"{width * CM_PER_CHARACTER:.2f}cm", parent=column)
+
+
+def _freeze_headers(document: OpenDocument, sheets: Sequence[Sheet]) -> None:
+    settings = config.ConfigItemSet(name="ooo:view-settings", parent=document.settings)
+    views = config.ConfigItemMapIndexed(name="Views", parent=settings)
+    view = config.ConfigItemMapEntry(parent=views)
+    config.ConfigItem(name="ViewId", type="string", text="view1", parent=view)
+    tables = config.ConfigItemMapNamed(name="Tables", parent=view)
+    for sheet in sheets:
+        entry = config.ConfigItemMapEntry(name=sheet.name, parent=tables)
+        for name, kind, value in FROZEN_HEADER:
+            config.ConfigItem(name=name, type=kind, text=value, parent=entry)
+
+
+def _add_drop_downs(document: OpenDocument, sheets: Sequence[Sheet]) -> None:
+    """A cell asks for a drop-down by the name of its column."""
+    columns = {name: choices for sheet in sheets for name, choices in sheet.choices.items()}
+    if not columns:
+        return
+    drop_downs = table.ContentValidations(parent=document.spreadsheet)
+    for name, choices in columns.items():
+        listed = ";".join(f'"{choice}"' for choice in choices)
+        drop_down = table.ContentValidation(
+            name=name,
+            condition=f"of:cell-content-is-in-list({listed})",
+            allowemptycell="true",
+            displaylist="unsorted",
+            parent=drop_downs,
+        )
+        table.ErrorMessage(messagetype="stop", display="true", parent=drop_down)
+
+
+def _add_table(document: OpenDocument, sheet: Sheet) -> None:
+    visibility = "hidden" if sheet.hidden else "shown"
+    element = table.Table(name=sheet.name, stylename=visibility, parent=document.spreadsheet)
+    for column, width in zip(sheet.table.columns, body.widths(sheet), strict=True):
+        table.TableColumn(
+            stylename=f"width{width}",
+            defaultcellstylename="number" if body.is_numeric(column) else "text",
+            parent=element,
+        )
+    header = table.TableRow(parent=element)
+    for xml in _text_xml(arrays.strings(sheet.table.column_names)).to_pylist():
+        cell = table.TableCell(valuetype="string", stylename="header", parent=header)
+        text.P(parent=cell).appendChild(_ReadyXml(xml))
+
+
+class _ReadyXml(Text):  # type: ignore[misc]
+    """Text that is XML already. odfpy's own would lose white space and some control characters."""
+
+    def toXml(self, level: int, file: IO[str]) -> None:
+        file.write(self.data)
+
+
+def _add_filters(document: OpenDocument, sheets: Sequence[Sheet]) -> None:
+    filters = table.DatabaseRanges(parent=document.spreadsheet)
+    for index, sheet in enumerate(sheets):
+        corner = f"{column_letters(sheet.table.num_columns - 1)}{sheet.table.num_rows + 1}"
+        table.DatabaseRange(
+            name=f"__Anonymous_Sheet_DB__{index}",  # LibreOffice's name for a sheet's own filter
+            targetrangeaddress=f"'{sheet.name}'.A1:'{sheet.name}'.{corner}",
+            displayfilterbuttons="true",
+            parent=filters,
+        )
+
+
+def _write_with_bodies(part: IO[bytes], xml: bytes, sheets: Sequence[Sheet]) -> None:
+    *up_to_headers, rest = re.split(rb"(?=</table:table>)", xml)
+    for up_to_header, sheet in zip(up_to_headers, sheets, strict=True):
+        part.write(up_to_header)
+        part.writelines(body.rendered(sheet, partial(_rows_xml, sheet=sheet)))
+    part.write(rest)
+
+
+def _rows_xml(batch: pa.Table, first_row: int, sheet: Sheet) -> Strings:
+    """ODS does not number its rows, so `first_row` plays no part."""
+    columns_xml = []
+    for name, column in zip(batch.column_names, batch.columns, strict=True):
+        start = "<table:table-cell"
+        if name in sheet.choices:
+            start += f' table:content-validation-name="{escape(name)}"'
+        texts = plain_text(column)
+        if body.is_numeric(column):
+            pieces = [f'{start} office:value-type="float" office:value="', texts, '"/>']
+        else:
+            before_text = f'{start} office:value-type="string"><text:p>'
+            pieces = [before_text, _text_xml(texts), "</text:p></table:table-cell>"]
+        columns_xml.append(arrays.choose(arrays.filled(texts), arrays.join(pieces), f"{start}/>"))
+    return arrays.join(["<table:table-row>", *columns_xml, "</table:table-row>"])
+
+
+def _text_xml(texts: Strings) -> Strings:
+    would_collapse = arrays.matches(texts, r"[\t\r\n]|^ | $|  ")
+    return arrays.patch(body.escaped(texts), would_collapse, _white_space_as_tags)
+
+
+def _white_space_as_tags(xml: str) -> str:
+    xml = xml.replace("\t", "<text:tab/>")
+    xml = re.sub(r"\r\n?|\n", "</text:p><text:p>", xml)
+    # A space counts as it is, unless it comes first, last, after a tag or after another space.
+    return re.sub(r"(?<![^ >]) | $", "<text:s/>", xml)
