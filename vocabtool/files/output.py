@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
@@ -23,10 +23,11 @@ from vocabtool.native.threads import threaded
 
 STANDARD_STREAM = Path("-")
 TABLE_ENDINGS = ".csv, .tsv, .parquet, .jsonl, .ods or .xlsx"
+BATCH_ROWS = 100_000
 
 
 def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None]) -> None:
-    """Refuse an output that is one of the inputs or a vocabulary, or that has no folder to go to."""
+    """Refuse an output that is an input or a vocabulary, or that has no folder to go to."""
     if output is None or Path(output) == STANDARD_STREAM:
         return
     output = Path(output)
@@ -37,19 +38,21 @@ def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None
             raise VocabtoolError(
                 f"{output}: this is a vocabulary, and would be overwritten. Choose another name."
             )
-        exists, real = output.exists(), output.resolve()
-        for source in map(Path, filter(None, inputs)):
-            if (
-                (source.exists() and source.samefile(output))
-                if exists
-                else source.absolute() == real
-            ):
-                raise VocabtoolError(
-                    f"{output}: this is also an input, and would be overwritten. Choose another name."
-                )
+        if _is_among(output, (Path(path) for path in inputs if path)):
+            raise VocabtoolError(
+                f"{output}: this is also an input, and would be overwritten. Choose another name."
+            )
+
+
+def _is_among(output: Path, inputs: Iterable[Path]) -> bool:
+    if output.exists():  # by identity, so that links are seen through
+        return any(path.exists() and path.samefile(output) for path in inputs)
+    real = output.resolve()  # by name, for a vocabulary that is about to be created
+    return any(path.absolute() == real for path in inputs)
 
 
 def copy_aside(path: Path) -> Path:
+    """Copy review.ods to review-earlier-1.ods, or to the next free number."""
     names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
     copy = next(name for name in names if not name.exists())
     with os_errors(copy, "write it"):
@@ -63,7 +66,7 @@ def _temporary_beside(path: Path) -> Path:
 
 @contextmanager
 def output_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file to write that takes the place of `path` at the end. `-` is standard output, and .gz packs."""
+    """A file that takes the place of `path` at the end. `-` is standard output, and .gz packs."""
     with os_errors(path, "write it"):
         if path == STANDARD_STREAM:
             yield sys.stdout.buffer
@@ -89,7 +92,8 @@ def new_file(path: Path, name: Path) -> Iterator[IO[bytes]]:
     """Create a file, gzipped if its final name says so."""
     with path.open("xb") as file:
         if name.name.lower().endswith(".gz"):
-            with gzip.GzipFile("", "wb", 3, file, mtime=0) as packed:
+            # Without a name and a time, the same content gives the same bytes.
+            with gzip.GzipFile("", "wb", compresslevel=3, fileobj=file, mtime=0) as packed:
                 yield cast(IO[bytes], packed)
         else:
             yield file
@@ -123,15 +127,19 @@ def require_table_name(path: PathLike) -> None:
 
 
 def write_table(path: Path, batches: Iterable[pa.Table], name: str = "table") -> None:
-    """Write a table that comes in one or more batches, in the format that the name asks for; by default, CSV."""
+    """Write a table that comes in one or more batches. `name` is for its sheet, in a workbook."""
     with output_file(path) as file:
         write_batches(file, path, batches, name)
 
 
 def write_sheet(path: Path, *sheets: Sheet) -> None:
     """Write a workbook; or, in a format that has no sheets, the first one's table."""
+    require_table_name(path)
     with output_file(path) as file:
-        _write_sheets(file, path, sheets)
+        if named_format(path) is Format.WORKBOOK:
+            _write_workbook(file, path, sheets)
+        else:
+            write_batches(file, path, _in_batches(sheets[0].table), sheets[0].name)
 
 
 def write_batches(
@@ -142,6 +150,7 @@ def write_batches(
     separator: str = "",
     header: bool = True,
 ) -> None:
+    """Write to an open file, in the format that the ending of `path` asks for; by default, CSV."""
     require_table_name(path)
     batches = iter(batches)
     first = next(batches)
@@ -154,19 +163,15 @@ def write_batches(
                 for batch in batches:
                     writer.write_table(batch)
         case Format.WORKBOOK:
-            _write_sheets(
-                file, path, [Sheet(name, pa.concat_tables(_fitting_a_sheet(path, batches)))]
-            )
+            _write_workbook(file, path, [Sheet(name, _gathered_for_a_sheet(path, batches))])
         case Format.JSON_LINES:
             for batch in batches:
                 file.write(json_lines(batch.to_pylist()))
         case _:
             separator = separator or delimited.usual_separator(path)
-            file.write(delimited.render_header(first.column_names, separator) if header else b"")
-            for lines in threaded(
-                lambda batch: delimited.render([*map(plain_text, batch)], separator), batches
-            ):
-                file.write(arrays.buffers(lines)[0].data)
+            if header:
+                file.write(delimited.render_header(first.column_names, separator))
+            _write_delimited(file, batches, separator)
 
 
 def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
@@ -174,24 +179,35 @@ def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
     return "".join(encode(record) + "\n" for record in records).encode(errors="backslashreplace")
 
 
-def _write_sheets(file: IO[bytes], path: Path, sheets: Any) -> None:
-    if named_format(path) is Format.WORKBOOK:
-        from vocabtool.files.formats.workbooks import write_workbook
-
-        require_table_name(path)
-        write_workbook(file, path, sheets)
-    else:
-        table = sheets[0].table
-        write_batches(
-            file, path, (table.slice(at, 100_000) for at in range(0, len(table) or 1, 100_000)), ""
-        )
+def _in_batches(table: pa.Table) -> Iterator[pa.Table]:
+    """An empty table is one batch too, since it has a header."""
+    for start in range(0, max(table.num_rows, 1), BATCH_ROWS):
+        yield table.slice(start, BATCH_ROWS)
 
 
-def _fitting_a_sheet(path: Path, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
+def _write_delimited(file: IO[bytes], batches: Iterable[pa.Table], separator: str) -> None:
+    def render(batch: pa.Table) -> arrays.Strings:
+        return delimited.render([plain_text(column) for column in batch.columns], separator)
+
+    for lines in threaded(render, batches):
+        data, _ = arrays.buffers(lines)
+        file.write(data.data)
+
+
+def _write_workbook(file: IO[bytes], path: Path, sheets: Sequence[Sheet]) -> None:
+    from vocabtool.files.formats.workbooks import write_workbook  # most runs need not load it
+
+    write_workbook(file, path, sheets)
+
+
+def _gathered_for_a_sheet(path: Path, batches: Iterable[pa.Table]) -> pa.Table:
+    """One table. Too long a one is refused as soon as that shows, before it fills the memory."""
     from vocabtool.files.formats.workbooks import require_room
 
+    gathered = []
     rows = 0
     for batch in batches:
         rows += batch.num_rows
         require_room(path, rows, batch.num_columns)
-        yield batch
+        gathered.append(batch)
+    return pa.concat_tables(gathered)

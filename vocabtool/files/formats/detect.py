@@ -1,5 +1,6 @@
 """Which format a file has: by its name, and by its first bytes where they say otherwise."""
 
+import codecs
 import gzip
 import os
 import zlib
@@ -24,13 +25,25 @@ class Format(Enum):
 
 
 SUFFIXES = {
-    **dict.fromkeys([".csv", ".tsv", ".tab"], Format.DELIMITED),
-    **dict.fromkeys([".ods", ".xlsx", ".xlsm", ".xls"], Format.WORKBOOK),
-    **dict.fromkeys([".parquet", ".pq"], Format.PARQUET),
-    **dict.fromkeys([".jsonl", ".ndjson"], Format.JSON_LINES),
+    ".csv": Format.DELIMITED,
+    ".tsv": Format.DELIMITED,
+    ".tab": Format.DELIMITED,
+    ".ods": Format.WORKBOOK,
+    ".xlsx": Format.WORKBOOK,
+    ".xlsm": Format.WORKBOOK,
+    ".xls": Format.WORKBOOK,
+    ".parquet": Format.PARQUET,
+    ".pq": Format.PARQUET,
+    ".jsonl": Format.JSON_LINES,
+    ".ndjson": Format.JSON_LINES,
     ".dic": Format.HUNSPELL,
 }
-ZIP, COMPOUND_FILE, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1", b"\x1f\x8b\x08"
+
+# How files start
+ZIP = b"PK\x03\x04"  # ODS and XLSX
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1"  # XLS, and XLSX with a password
+GZIP = b"\x1f\x8b\x08"
+PARQUET = b"PAR1\x15"
 UNREADABLE = {
     b"%PDF-": "a PDF",
     b"\x89PNG": "an image",
@@ -42,7 +55,8 @@ MARKUP = (b"<!doctype html", b"<html", b"<?xml", b"<table")
 
 def suffix(path: Path) -> str:
     """The ending that names the format, in lower case and without .gz."""
-    return os.path.splitext(path.name.lower().removesuffix(".gz"))[1]  # noqa: PTH122 (faster, for large folders)
+    name = path.name.lower().removesuffix(".gz")
+    return os.path.splitext(name)[1]  # noqa: PTH122 (faster, for large folders)
 
 
 def named_format(path: Path) -> Format:
@@ -54,7 +68,10 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """A file's bytes, unpacked if they are gzipped."""
     with os_errors(path, "read it"), path.open("rb") as file:
         try:
-            yield cast(BinaryIO, gzip.open(file)) if file.peek(3).startswith(GZIP) else file  # noqa: SIM115
+            if file.peek(len(GZIP)).startswith(GZIP):
+                yield cast(BinaryIO, gzip.GzipFile(fileobj=file))
+            else:
+                yield file
         except (EOFError, zlib.error) as error:
             raise VocabtoolError(
                 f"{path}: the gzip file is damaged or incomplete. Fetch it again."
@@ -62,21 +79,22 @@ def open_bytes(path: Path) -> Iterator[BinaryIO]:
 
 
 def true_format(path: Path) -> Format:
+    """The format to read a file in. What is neither a table nor text is refused."""
     with open_bytes(path) as file:
         start = file.read(16)
-    named = named_format(path)
     if start.startswith((ZIP, COMPOUND_FILE)):
         return Format.WORKBOOK
-    if start.startswith(b"PAR1\x15"):
+    if start.startswith(PARQUET):
         return Format.PARQUET
     for signature, what in UNREADABLE.items():
         if start.startswith(signature):
             raise VocabtoolError(
                 f"{path}: the file is {what}, not a table or plain text. Save its content as one."
             )
+    named = named_format(path)
     if named is not Format.WORKBOOK and suffix(path) != ".fods":
         return named
-    if start.removeprefix(b"\xef\xbb\xbf").lstrip().lower().startswith(MARKUP):
+    if start.removeprefix(codecs.BOM_UTF8).lstrip().lower().startswith(MARKUP):
         raise VocabtoolError(
             f"{path}: the file is HTML or XML. Open it in a spreadsheet and save it as ODS or XLSX."
         )

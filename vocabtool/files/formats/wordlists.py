@@ -11,47 +11,48 @@ from vocabtool.files.formats.lines import lines
 from vocabtool.native import arrays
 from vocabtool.native.arrays import Strings
 
+# The .aff file for a dictionary of ours. Without it, Hunspell reads Latin-1.
+HUNSPELL_AFFIXES = "SET UTF-8\nWORDCHARS 0123456789-'’./+\n".encode()
+
 
 def read_list(file: TextFile) -> Strings:
     """Every line, blank ones too."""
     blocks = []
     for block in lines(file):
         data, offsets = arrays.buffers(block)
-        words = arrays.spans(data, offsets[:-1], offsets[1:] - 1)
-        blocks.append(
-            pc.split_pattern(words, "\r").flatten() if (data == ord("\r")).any() else words
-        )
+        words = arrays.spans(data, offsets[:-1], offsets[1:] - 1)  # without the LF
+        if (data == ord("\r")).any():  # no word holds a CR, so here it always ends a line
+            words = pc.split_pattern(words, "\r").flatten()
+        blocks.append(words)
     return arrays.concat(blocks)
 
 
 def read_hunspell(file: TextFile) -> Strings:
-    """Every line's word: blank for the count and for comments, and without flags or morphological fields."""
-    words = read_list(file)
-    is_count = (np.arange(len(words)) == 0) & arrays.matches(words, r"^\s*\d+\s*(#.*)?$")
-    words = arrays.patch(words, is_count | arrays.matches(words, r"^(\s|#\s|#$)"), lambda line: "")
-    words = pc.replace_substring_regex(words, r"([^\\])(/|\t| [a-z]{2}:).*", r"\1")
+    """Every line's word. The count in the first line and the comments are blank."""
+    entries = read_list(file)
+    is_first = np.arange(len(entries)) == 0
+    is_count = is_first & arrays.matches(entries, r"^\s*\d+\s*(#.*)?$")
+    is_comment = arrays.matches(entries, r"^(\s|#\s|#$)")
+    entries = arrays.choose(is_count | is_comment, "", entries)
+    # Flags follow a slash, and morphological fields a tab or a name such as " po:".
+    words = pc.replace_substring_regex(entries, r"([^\\])(/|\t| [a-z]{2}:).*", r"\1")
     return pc.replace_substring(words, "\\/", "/")
 
 
 def hunspell_encoding(path: Path) -> str | None:
     """The encoding that the .aff file beside a dictionary declares."""
     affixes = path.with_suffix(".aff")
-    declared = (
-        re.search(rb"(?m)^SET\s+(?:microsoft-)?([\w-]+)", affixes.read_bytes())
-        if affixes.is_file()
-        else None
-    )
+    if not affixes.is_file():
+        return None
+    declared = re.search(rb"(?m)^SET\s+(?:microsoft-)?([\w-]+)", affixes.read_bytes())
     return declared[1].decode() if declared else None
 
 
 def render_list(words: Strings) -> bytes:
-    return arrays.buffers(arrays.join([words, "\n"]))[0].tobytes()
+    data, _ = arrays.buffers(arrays.join([words, "\n"]))
+    return data.tobytes()
 
 
 def render_hunspell(words: Strings) -> bytes:
-    return f"{len(words)}\n".encode() + render_list(pc.replace_substring(words, "/", "\\/"))
-
-
-HUNSPELL_AFFIXES = (
-    "SET UTF-8\nWORDCHARS 0123456789-'’./+\n".encode()
-)  # without it, Hunspell reads Latin-1
+    count = f"{len(words)}\n".encode()
+    return count + render_list(pc.replace_substring(words, "/", "\\/"))
