@@ -1,8 +1,10 @@
-"""What shortening does to a classifier: German manual pages by section, in five-fold cross-validation.
+"""What shortening does to a classifier of German manual pages by section.
 
-usage: classification.py      prints a Markdown table, and leaves the corpus in the cache as manpages.csv
+usage: classification.py
+Prints a Markdown table, and leaves the corpus in the cache as manpages.csv.
 
-The threshold comes from the training texts. Then scikit-learn's TfidfVectorizer and LinearSVC see the shortened texts.
+In each of five folds, the threshold comes from the training texts. Then scikit-learn's
+TfidfVectorizer and LinearSVC see the shortened texts.
 """
 
 import random

@@ -2,11 +2,12 @@
 
 usage: fit_costs.py PAIRS... > vocabtool/spelling/misreading_costs.tsv
 
-The shipped table is from 14,552 German pairs (ngerman deu 500 1), 5,826 English ones (american-english eng 400 2),
-and four copies of the first, third, fifth ... pair of misreadings_de.tsv. Its other pairs are kept for measuring.
+The shipped table is from 14,552 German pairs (ngerman deu 500 1), 5,826 English ones
+(american-english eng 400 2), and four copies of the first, third, fifth ... pair of
+misreadings_de.tsv. Its other pairs are kept for measuring.
 
-Each round aligns every pair at its least cost, and counts the edits. A cost is minus the logarithm of an edit's
-count over the count of the letters that it applies to.
+Each round aligns every pair at its least cost, and counts the edits. A cost is minus the logarithm
+of an edit's count over the count of the letters that it applies to.
 """
 
 import math
@@ -55,7 +56,8 @@ def fit(pairs):
         for size in (0, 1, 2)
         for at in range(len(meant) - size + 1)
     )
-    parts, costs = Counter(differing_parts(*pair) for pair in pairs), {}
+    parts = Counter(differing_parts(*pair) for pair in pairs)
+    costs = {}
     for number in range(ROUNDS):
         double = 12 if number < ROUNDS - 1 else math.inf
         unlisted = dict(zip(SHAPES, [CHANGED, LOST, ADDED, double, double], strict=True))

@@ -1,4 +1,4 @@
-"""The headline figures: vocabtool and its peers in one run, with a check that their results are equal."""
+"""The headline figures: vocabtool and its peers in one run, checked for equal results."""
 
 import filecmp
 import os
@@ -223,7 +223,7 @@ def suggest():
 
 
 def suggest_large():
-    """RapidFuzz is left out: it compares every pair, and so would take 200 times as long as on the German words."""
+    """Without RapidFuzz: comparing every pair would take 200 times as long as on German words."""
     rng = random.Random(2)
     entries = rng.sample(
         sorted({word.lower() for word in word_list("wpolish", "polish")}), 2_000_000

@@ -14,13 +14,14 @@ HERE = Path(__file__).parent.absolute()
 CACHE = Path(os.environ.get("BENCHMARK_CACHE", HERE / "cache")).absolute()
 PROGRAMS = {"python": sys.executable, "vocabtool": str(Path(sys.executable).with_name("vocabtool"))}
 
-# A child's peak memory starts at that of the process that forks it, so a small one does the forking.
+# A child's peak memory starts at that of its parent, so a small process does the forking.
 LAUNCHER = """
 import os, sys, time
 start = time.perf_counter()
 _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[2], sys.argv[2:]), 0)
+seconds = time.perf_counter() - start
 with open(sys.argv[1], "w") as file:
-    print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=file)
+    print(seconds, usage.ru_maxrss, os.waitstatus_to_exitcode(status), file=file)
 """
 
 

@@ -1,6 +1,7 @@
 """Make OCR misreadings: print words from a list badly, and let Tesseract read them.
 
-usage: misreadings.py WORDLIST LANGUAGE PAGES SEED > pairs.tsv      LANGUAGE is Tesseract's, such as deu or eng
+usage: misreadings.py WORDLIST LANGUAGE PAGES SEED > pairs.tsv
+LANGUAGE is Tesseract's, such as deu or eng.
 Needs Pillow and Debian's tesseract-ocr, its language pack, fonts-dejavu-core and fonts-liberation.
 """
 
@@ -22,7 +23,8 @@ FONTS = [
     "LiberationSans-Regular",
     "LiberationMono-Regular",
 ]
-LINES, WORDS_PER_LINE = 40, 5
+LINES = 40
+WORDS_PER_LINE = 5
 
 
 def bad_print(lines, rng):

@@ -1,9 +1,10 @@
 """Time vocabtool beside its peers, as whole processes. Prints a Markdown table.
 
-usage: run.py [GROUP ...]      by default, all: start tfidf large extend suggest suggest_large commands shapes
+usage: run.py [GROUP ...]
+By default, all groups run: start tfidf large extend suggest suggest_large commands shapes
 
-Install with `pip install ".[bench]"`. Inputs are built from Debian packages (run `apt-get update` first) in
-benchmarks/cache, or in $BENCHMARK_CACHE.
+Install with `pip install ".[bench]"`. Inputs are built from Debian packages (run
+`apt-get update` first) in benchmarks/cache, or in $BENCHMARK_CACHE.
 """
 
 import sys

@@ -1,4 +1,4 @@
-"""Every command and its Python twin, in each format, at three sizes; and inputs of unusual shapes."""
+"""Every command and its Python twin, in each format and at three sizes; and unusual inputs."""
 
 import random
 import shutil
@@ -56,10 +56,13 @@ def vocabulary_commands(name, words, extra_columns=0, endings=("csv",), stored="
     notes = {
         f"note {n}": [f'"{word}", {n}; quoted' for word in words] for n in range(extra_columns)
     }
-    table, base, file = pd.DataFrame({"word": words, **notes}), f"base.{stored}", f"v.{stored}"
+    table = pd.DataFrame({"word": words, **notes})
+    base = f"base.{stored}"
+    file = f"v.{stored}"
     fresh(base)()
     vt.Vocabulary(base).extend(table[: len(words) * 9 // 10])
-    reset, v = fresh(file, base), f"vt.Vocabulary({file!r})"
+    reset = fresh(file, base)
+    v = f"vt.Vocabulary({file!r})"
     for ending in endings:
         new = write_lines("new.txt", words) if ending == "txt" else save(table, f"new.{ending}")
         both(f"{name}: extend from {ending}", f"extend {file} {new}", f"{v}.extend({new!r})", reset)
@@ -112,7 +115,9 @@ def corpus_commands(name, corpus, words):
     write_lines("w.txt", words)
     for command, call in {
         "shorten c.txt --keep 30% -o out.txt": "shorten('c.txt', 'out.txt', keep=0.3)",
-        "shorten c.txt --top 9 --vocab w.txt -o out.txt": "shorten('c.txt', 'out.txt', top=9, vocabulary='w.txt')",
+        "shorten c.txt --top 9 --vocab w.txt -o out.txt": (
+            "shorten('c.txt', 'out.txt', top=9, vocabulary='w.txt')"
+        ),
         "score c.txt -o out.csv": "score('c.txt', 'out.csv')",
         "score c.txt --per token -o out.parquet": "score('c.txt', 'out.parquet', per='token')",
         "score c.txt --per term -o out.xlsx": "score('c.txt', 'out.xlsx', per='term')",

@@ -1,6 +1,7 @@
-"""Extend a CSV vocabulary (lower, word, length, trigrams) from a CSV with a `word` column, without the product.
+"""Extend a CSV vocabulary (lower, word, length, trigrams) without the product.
 
 usage: extend.py recipe|polars VOCABULARY NEW
+NEW is a CSV with a `word` column.
 """
 
 import shutil

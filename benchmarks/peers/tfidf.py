@@ -1,7 +1,8 @@
 """What a user would run instead. Each peer reads a corpus (one document a line) and does one job.
 
 usage: tfidf.py keras|plain|sklearn|gensim|polars|duckdb CORPUS [OUT [THRESHOLD]]
-With OUT, the peer shortens every text (Keras formula, keep above THRESHOLD); without, it only scores.
+With OUT, the peer shortens every text (Keras formula, keep above THRESHOLD).
+Without, it only scores.
 """
 
 import math
@@ -109,10 +110,12 @@ def duckdb(path, out, threshold):
     duckdb.register("docs", pa.Table.from_batches(docs.to_batches(200)))
     duckdb.sql(rf"""
         create table scores as
-        with t as (select doc, unnest(regexp_extract_all(lower(text), '[\pL\pN_]+')) word from docs),
+        with t as (select doc, unnest(regexp_extract_all(lower(text), '[\pL\pN_]+')) word
+                   from docs),
              c as (select doc, word, count(*) c from t group by all),
              d as (select word, count(*) df from c group by all)
-        select doc, word, (1 + ln(c)) * ln(1 + {len(texts)} / (1 + df)) score from c join d using (word)""")
+        select doc, word, (1 + ln(c)) * ln(1 + {len(texts)} / (1 + df)) score
+        from c join d using (word)""")
 
 
 if __name__ == "__main__":
