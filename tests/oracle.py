@@ -5,25 +5,29 @@ import re
 import string
 import unicodedata
 from collections import Counter
-from itertools import groupby
 
 JOINERS = "\u200c\u200d\u00ad"
 
 
 def key(word):
-    cleaned = unicodedata.normalize(
-        "NFC", " ".join(re.sub("[\u00ad\u200b\u2060\ufeff]", "", word).split())
-    )
+    visible = re.sub("[\u00ad\u200b\u2060\ufeff]", "", word)
+    cleaned = unicodedata.normalize("NFC", " ".join(visible.split()))
     return unicodedata.normalize("NFC", cleaned.lower())
 
 
+def character_class(character):
+    if character in JOINERS:
+        return "j"
+    if character == "_" or unicodedata.category(character)[0] in "LMN":
+        return "t"
+    return " "
+
+
 def token_characters(text):
-    """For each character, whether it is in a token. A joiner is if it stands between two that are."""
-    classes = "".join(
-        "j" if c in JOINERS else "t" if c == "_" or unicodedata.category(c)[0] in "LMN" else " "
-        for c in text
-    )
-    return [kind == "t" for kind in re.sub("(?<=t)j+(?=t)", lambda run: "t" * len(run[0]), classes)]
+    """For each character, whether it is in a token. A joiner is, between two that are."""
+    classes = "".join(map(character_class, text))
+    classes = re.sub("(?<=t)j+(?=t)", lambda run: "t" * len(run[0]), classes)
+    return [kind == "t" for kind in classes]
 
 
 def tokens(text, tokenizer="words", phrases=()):
@@ -31,31 +35,31 @@ def tokens(text, tokenizer="words", phrases=()):
         return re.findall(r"\b\w\w+\b", text.lower())
     if tokenizer == "keras":
         separators = string.punctuation.replace("'", "") + "\t\n"
-        return [
-            token
-            for token in text.lower().translate(dict.fromkeys(map(ord, separators), " ")).split(" ")
-            if token
-        ]
-    inside, found, at = token_characters(text), [], 0
+        spaced = text.lower().translate(dict.fromkeys(map(ord, separators), " "))
+        return [token for token in spaced.split(" ") if token]
 
-    def is_border(place):
-        return not (0 < place < len(text) and inside[place - 1] and inside[place])
-
+    inside = token_characters(text)
+    found = []
+    at = 0
     while at < len(text):
-        ends = [
-            end
-            for end in range(at + 1, len(text) + 1)
-            if is_border(end) and not text[end - 1].isspace()
-        ]
-        ends = (
-            [end for end in ends if not text[at].isspace() and key(text[at:end]) in phrases]
-            if phrases
-            else []
-        )
-        size = max(ends) - at if ends else len(list(next(groupby(inside[at:]))[1])) * inside[at]
-        found += [" ".join(text[at : at + size].split())] * bool(size)
-        at += size or 1
+        end = max(phrase_ends(text, inside, at, phrases), default=at)
+        if end == at:
+            while end < len(text) and inside[end]:
+                end += 1
+        if end > at:
+            found.append(" ".join(text[at:end].split()))
+        at = max(end, at + 1)
     return found
+
+
+def phrase_ends(text, inside, start, phrases):
+    """Where the phrases that start here end. None ends within a token."""
+    if not phrases or text[start].isspace():
+        return
+    for end in range(start + 1, len(text) + 1):
+        cuts_token = end < len(text) and inside[end - 1] and inside[end]
+        if not cuts_token and not text[end - 1].isspace() and key(text[start:end]) in phrases:
+            yield end
 
 
 TF = {
@@ -74,10 +78,8 @@ IDF = {
 
 def scores(texts, formula="default", known=None):
     """From lists of terms: for each text, its scored terms in order of first sight."""
-    df, mean = (
-        Counter(term for text in texts for term in set(text)),
-        sum(map(len, texts)) / max(len(texts), 1),
-    )
+    df = Counter(term for text in texts for term in set(text))
+    mean = sum(map(len, texts)) / max(len(texts), 1)
     result = []
     for text in texts:
         counted = {term: c for term, c in Counter(text).items() if known is None or term in known}
@@ -93,14 +95,12 @@ def scores(texts, formula="default", known=None):
 def shorten(texts, threshold=None, top=None, vocabulary=None):
     known = vocabulary and set(map(key, vocabulary))
     written = [tokens(text, phrases=known or ()) for text in texts]
+    rows = scores([list(map(key, text)) for text in written], known=known)
     result = []
-    for text, row in zip(
-        written, scores([[*map(key, text)] for text in written], known=known), strict=True
-    ):
-        stay = (
-            sorted(row, key=row.get, reverse=True)[:top]
-            if top
-            else [term for term in row if row[term] > threshold]
-        )
+    for text, row in zip(written, rows, strict=True):
+        if top:
+            stay = sorted(row, key=row.get, reverse=True)[:top]
+        else:
+            stay = [term for term in row if row[term] > threshold]
         result.append(" ".join(token for token in text if key(token) in stay))
     return result

@@ -13,7 +13,9 @@ display: Display | None = None
 
 def task(description: str, total: int | None = None) -> AbstractContextManager[Advance]:
     """A piece of work. Call what the context gives with each amount done."""
-    return display(description, total) if display else nullcontext(lambda amount: None)
+    if display is None:
+        return nullcontext(lambda amount: None)
+    return display(description, total)
 
 
 def tracked(
@@ -22,6 +24,7 @@ def tracked(
     total: int | None,
     amount: Callable[[Item], int] = lambda item: 1,
 ) -> Iterator[Item]:
+    """The items, as a task that advances when each has been dealt with."""
     with task(description, total) as advance:
         for item in items:
             yield item

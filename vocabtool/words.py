@@ -1,4 +1,4 @@
-"""What makes two spellings the same word: `clean` and `key`, for one word and for a column of them."""
+"""What makes two spellings the same word: `clean` and `key`, for one word and for a column."""
 
 import re
 import unicodedata
@@ -22,6 +22,7 @@ from vocabtool.native.arrays import (
     strings,
 )
 from vocabtool.native.threads import in_parts
+from vocabtool.native.utf8 import require_utf8
 
 INVISIBLE = "\u00ad\u200b\u2060\ufeff"  # soft hyphen, zero-width space, word joiner, BOM
 _invisible = re.compile(f"[{INVISIBLE}]")
@@ -29,10 +30,14 @@ _invisible = re.compile(f"[{INVISIBLE}]")
 # Characters that cleaning leaves alone in any company, and that Arrow lower-cases as Python does.
 # A string with any other takes the definition itself. The tests try every code point.
 PLAIN = (
-    "!-~\u00a1-\u00ac\u00ae-\u012f\u0131-\u024f\u0388-\u03a1\u03a4-\u03ce\u0400-\u0482\u048a-\u052f\u05d0-\u05ea"
-    "\u0621-\u064a\u1e00-\u1eff\u2010-\u2027\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3"
+    "!-~\u00a1-\u00ac\u00ae-\u012f\u0131-\u024f\u1e00-\u1eff"  # Latin, without İ
+    "\u0388-\u03a1\u03a4-\u03ce"  # Greek, without Σ
+    "\u0400-\u0482\u048a-\u052f"  # Cyrillic
+    "\u05d0-\u05ea\u0621-\u064a"  # Hebrew and Arabic
+    "\u2010-\u2027"  # dashes and quotation marks
+    "\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uac00-\ud7a3"  # kana, Han and Hangul
 )
-_NOT_PLAIN = f"[^ {PLAIN}]|^ | $|  "
+_NOT_PLAIN = f"[^ {PLAIN}]|^ | $|  "  # another character, or a space that cleaning removes
 
 
 def clean(word: str) -> str:
@@ -73,15 +78,18 @@ def lowered(words: Strings) -> Strings:
 def _vectorised(
     definition: Callable[[str], str], for_plain: Callable[[Strings], Strings], words: Strings
 ) -> Strings:
-    return patch(for_plain(words), _are_not_plain(words), definition, words)
+    """`for_plain` does it for all words at once, and the definition mends those not plain."""
+    return patch(for_plain(words), _are_not_plain(words), definition, source=words)
 
 
 def _are_not_plain(words: Strings) -> Bools:
     """Most Latin words are plain by their bytes alone, which is much faster to see."""
     data, offsets = buffers(words)
-    doubtful = (data <= ord(" ")) | (data == 0x7F) | (data == 0xC2) | (data >= 0xC9)
+    doubtful = (data <= ord(" ")) | (data == 0x7F)  # spaces and control characters
+    doubtful |= data == 0xC2  # starts U+0080 to U+00BF, with the no-break space and soft hyphen
+    doubtful |= data >= 0xC9  # starts all from U+0240
     doubtful[:-1] |= (data[:-1] == 0xC4) & (data[1:] == 0xB0)  # İ
-    if np.count_nonzero(doubtful) > len(words):
+    if np.count_nonzero(doubtful) > len(words):  # another script, so the bytes do not help
         return matches(words, _NOT_PLAIN)
     found = holding(offsets, doubtful)
     found[found] = matches(pick(words, found), _NOT_PLAIN)
@@ -108,7 +116,10 @@ def _no_rows() -> I64:
 
 @dataclass(frozen=True)
 class Terms:
-    """What TF-IDF needs of a vocabulary. Positions are rows of `words`; of two rows with one key, the first counts."""
+    """What the engines need of a vocabulary. Its text is valid UTF-8, as their kernels assume.
+
+    Positions are rows of `words`. Of two rows with one key, the first counts.
+    """
 
     words: Strings
     keys: Strings  # in a case-sensitive vocabulary, the cleaned words
@@ -120,9 +131,19 @@ class Terms:
     language: str | None = None
     rejected: Strings = field(default_factory=partial(strings, []))  # as keys
 
+    def __post_init__(self) -> None:
+        require_utf8(self.words, _entry_name)
+        require_utf8(self.keys, _entry_name)
+        require_utf8(self.misreadings, lambda at: f"A misreading of entry {self.misread[at] + 1:,}")
+
     @classmethod
     def of(cls, words: Strings) -> "Terms":
+        require_utf8(words, _entry_name)  # before their keys are made
         return cls(words, keys(words))
+
+
+def _entry_name(row: int) -> str:
+    return f"Entry {row + 1:,} of the vocabulary"
 
 
 def match_keys(words: Strings, case_sensitive: bool) -> Strings:

@@ -1,65 +1,10 @@
 import csv
-import unicodedata
-from functools import cache
 from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import read, shared, write
 
 import vocabtool as vt
-from vocabtool.native import arrays
-from vocabtool.spelling import misreading_costs as costs
-from vocabtool.spelling.index import Index
-from vocabtool.spelling.kernels import ACCENT, SWAP
-from vocabtool.words import Terms
-
-LEARNT = {
-    (a, b): float(cost)
-    for a, b, cost in (line.split("\t") for line in read(costs.TABLE).splitlines()[1:])
-}
-WORDS = st.text("rnmilaäжč", min_size=1, max_size=7)
-
-
-@cache
-def distance(meant, seen):
-    options = []
-    for a, b, unlisted in [
-        (1, 1, costs.CHANGED),
-        (1, 0, costs.LOST),
-        (0, 1, costs.ADDED),
-        (2, 1, 1e6),
-        (1, 2, 1e6),
-        (2, 2, 1e6),
-    ]:
-        if a <= len(meant) and b <= len(seen):
-            x, y = meant[:a], seen[:b]
-            cost = (
-                0
-                if x == y
-                else SWAP / 100
-                if a == b == 2 and x == y[::-1]
-                else LEARNT.get((x, y), unlisted)
-            )
-            if (
-                a == b == 1
-                and unicodedata.normalize("NFD", x)[0] == unicodedata.normalize("NFD", y)[0]
-            ):
-                cost = min(cost, ACCENT / 100)
-            options.append(cost + distance(meant[a:], seen[b:]))
-    return min(options, default=0)
-
-
-@given(st.lists(WORDS, max_size=25), st.lists(WORDS, min_size=1, max_size=3), st.integers(1, 4))
-def test_a_small_vocabulary_is_ranked_as_by_brute_force(entries, queries, top):
-    rows, found = Index(Terms.of(arrays.strings(entries))).nearest(arrays.strings(queries), top)
-    for query, own_rows, own_costs in zip(queries, rows, found, strict=True):
-        expected = sorted(distance(entry, query) for entry in set(entries))[:top]
-        assert own_costs[own_rows >= 0] == pytest.approx(expected, abs=0.08)
-        assert [distance(entries[row], query) for row in own_rows if row >= 0] == pytest.approx(
-            expected, abs=0.08
-        )
 
 
 def test_the_command(cli, vocabulary):

@@ -1,11 +1,15 @@
-"""What every layer stands on; nothing here knows about words.
+"""What the engines and the storage stand on. Nothing here knows about words.
 
-errors     the one exception, and wording shared by messages
-reports    what calls return: a summary, JSON, a table in Jupyter
-arrays     Arrow strings and NumPy, without loading pandas
-threads    ordered, bounded work on all cores
-sorting    the order of strings
-progress   how long work reports to whoever listens
-kernels    numba functions that load in milliseconds (`compiler` builds them, `cache` keeps them)
-interning  strings to numbers
+arrays      Arrow strings and NumPy arrays, without loading pandas
+utf8        the check that text passes before a kernel reads it
+threads     ordered, bounded work on all cores
+cache       keeps machine code and tables between runs
+interning   strings to numbers, by the hash table in `slots`
+
+Compiled loops. To write one, read the first two:
+
+kernels     the rules for a kernel, and its loader
+primitives  what a kernel can call
+arguments   how arguments cross into machine code
+compiler    builds a kernel with numba, with or without bounds checks
 """

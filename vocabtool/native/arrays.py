@@ -1,7 +1,7 @@
 """Arrow strings and NumPy arrays, each as the other.
 
-`pa.array`, `pa.scalar` and `to_numpy` import pandas, which takes longer than shortening a small corpus.
-These functions go through buffers instead.
+`pa.array`, `pa.scalar` and `to_numpy` import pandas, which takes longer than shortening a small
+corpus. These functions go through buffers instead.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -23,49 +23,59 @@ F64: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 
 TEXT = pa.large_string()
+NO_NULLS = None  # in place of the first buffer of an Arrow array
 
 
 def empty(size: int, dtype: Any) -> NDArray[Any]:
-    """`np.empty` from Arrow's pool, which reuses memory where NumPy would get fresh pages from the system."""
+    """`np.empty` from Arrow's pool, which reuses memory where NumPy would get fresh pages."""
     return np.frombuffer(pa.allocate_buffer(size * np.dtype(dtype).itemsize), dtype)
+
+
+def grown(array: NDArray[Any], size: int) -> NDArray[Any]:
+    """The array, or a copy padded with zeros, with room for `size` items."""
+    if size <= len(array):
+        return array
+    larger = np.zeros(max(size, 2 * len(array)), array.dtype)
+    larger[: len(array)] = array
+    return larger
 
 
 def from_buffers(data: Any, offsets: Integers) -> Strings:
     """String i is `data[offsets[i]:offsets[i + 1]]`. The bytes are not copied."""
     offsets = np.ascontiguousarray(offsets, np.int64)
-    return pa.Array.from_buffers(
-        TEXT, len(offsets) - 1, [None, pa.py_buffer(offsets), pa.py_buffer(data)]
-    )
+    parts = [NO_NULLS, pa.py_buffer(offsets), pa.py_buffer(data)]
+    return pa.Array.from_buffers(TEXT, len(offsets) - 1, parts)
 
 
 def buffers(values: Strings) -> tuple[U8, I64]:
     """The bytes of these strings alone, and their offsets from 0."""
     if not len(values):
         return np.empty(0, np.uint8), np.zeros(1, np.int64)
-    _, offset_buffer, data = values.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int64, len(values) + 1, 8 * values.offset)
-    first = offsets[0]
-    return np.frombuffer(data or b"", np.uint8)[
-        first : offsets[-1]
-    ], offsets - first if first else offsets
+    _, offset_buffer, data_buffer = values.buffers()
+    # A slice shares both buffers with the array that it was cut from.
+    offsets = np.frombuffer(offset_buffer, np.int64, len(values) + 1, offset=8 * values.offset)
+    data = np.frombuffer(data_buffer or b"", np.uint8)[offsets[0] : offsets[-1]]
+    if offsets[0]:
+        offsets = offsets - offsets[0]
+    return data, offsets
 
 
 def offsets_of(sizes: Any) -> I64:
+    """Where parts of these sizes start when they are laid end to end, and where the last ends."""
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
     return offsets
 
 
 def from_bytes(values: list[bytes]) -> Strings:
-    return from_buffers(
-        b"".join(values), offsets_of(np.fromiter(map(len, values), np.int64, len(values)))
-    )
+    lengths = np.fromiter(map(len, values), np.int64, len(values))
+    return from_buffers(b"".join(values), offsets_of(lengths))
 
 
 def is_utf8(data: bytes) -> bool:
     """Several times as fast as decoding it."""
     try:
-        from_buffers(data, np.array([0, len(data)])).view(pa.large_binary()).cast(TEXT)
+        from_buffers(data, np.array([0, len(data)])).validate(full=True)
     except pa.ArrowInvalid:
         return False
     return True
@@ -94,18 +104,18 @@ def scalar(text: str) -> pa.Scalar:
 
 
 def repeated(text: str, count: int) -> Strings:
-    return from_buffers(text.encode() * count, np.arange(count + 1) * len(text.encode()))
+    encoded = text.encode()
+    return from_buffers(encoded * count, np.arange(count + 1) * len(encoded))
 
 
 def to_arrow(values: NDArray[Any]) -> pa.Array:
-    data = (
-        np.packbits(values, bitorder="little")
-        if values.dtype == bool
-        else np.ascontiguousarray(values)
-    )
-    return pa.Array.from_buffers(
-        pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(data)]
-    )
+    """Numbers or booleans."""
+    if values.dtype == bool:
+        data = np.packbits(values, bitorder="little")
+    else:
+        data = np.ascontiguousarray(values)
+    kind = pa.from_numpy_dtype(values.dtype)
+    return pa.Array.from_buffers(kind, len(values), [NO_NULLS, pa.py_buffer(data)])
 
 
 def to_numpy(values: pa.Array) -> NDArray[Any]:
@@ -126,12 +136,16 @@ def table(**columns: Any) -> pa.Table:
 
 def concat(parts: Iterable[Strings]) -> Strings:
     parts = list(parts)
-    return parts[0] if len(parts) == 1 else pa.concat_arrays(parts or [strings([])])
+    if not parts:
+        return strings([])
+    return parts[0] if len(parts) == 1 else pa.concat_arrays(parts)
 
 
 def pick(values: pa.Array, which: NDArray[Any]) -> pa.Array:
     """`values[which]`, for a mask or for positions."""
-    return values.filter(to_arrow(which)) if which.dtype == bool else values.take(to_arrow(which))
+    if which.dtype == bool:
+        return values.filter(to_arrow(which))
+    return values.take(to_arrow(which))
 
 
 def replace(values: Strings, positions: Integers, others: Strings) -> Strings:
@@ -146,21 +160,21 @@ def replace(values: Strings, positions: Integers, others: Strings) -> Strings:
 def patch(
     values: Strings, mask: Bools, function: Callable[[str], str], source: Strings = None
 ) -> Strings:
-    """Where the mask is set, put what a Python function makes of `source` (by default, of the values)."""
+    """Where the mask is set, put what a Python function makes of the values, or of `source`."""
     at = np.flatnonzero(mask)
-    return replace(
-        values,
-        at,
-        strings(map(function, pick(values if source is None else source, at).to_pylist())),
-    )
+    originals = pick(values if source is None else source, at)
+    return replace(values, at, strings(map(function, originals.to_pylist())))
 
 
 def spans(data: Any, starts: Integers, ends: Integers) -> Strings:
     """`data[start:end]` for ascending spans that do not overlap."""
-    edges = np.zeros(2 * len(starts) + 1, np.int64)
-    edges[:-1:2], edges[1::2] = starts, ends
-    edges[-1] = edges[-2] if len(starts) else 0
-    return pick(from_buffers(data, edges), np.arange(0, 2 * len(starts), 2))
+    if not len(starts):
+        return strings([])
+    # Spans and the gaps between them alternate, so every second string is wanted.
+    edges = np.empty(2 * len(starts), np.int64)
+    edges[0::2] = starts
+    edges[1::2] = ends
+    return pick(from_buffers(data, edges), np.arange(0, len(edges), 2))
 
 
 def sizes(values: Strings) -> I64:
@@ -173,7 +187,7 @@ def filled(values: Strings) -> Bools:
 
 
 def equal(values: Strings, others: Strings | str) -> Bools:
-    return to_numpy(pc.equal(values, scalar(others) if isinstance(others, str) else others))
+    return to_numpy(pc.equal(values, _operand(others)))
 
 
 def matches(values: Strings, pattern: str) -> Bools:
@@ -198,21 +212,24 @@ def holding(offsets: I64, hits: Bools) -> Bools:
 
 
 def among(values: Strings, others: Strings) -> Bools:
-    return (
-        to_numpy(pc.is_in(values, value_set=others)) if len(others) else np.zeros(len(values), bool)
-    )
+    if not len(others):
+        return np.zeros(len(values), bool)
+    return to_numpy(pc.is_in(values, value_set=others))
 
 
 def index_in(values: Strings, others: Strings) -> I64:
     """Each value's first position among the others, or -1."""
     missing = to_arrow(np.array([-1], np.int32))[0]
-    return to_numpy(pc.coalesce(pc.index_in(values, value_set=others), missing)).astype(np.int64)
+    positions = pc.index_in(values, value_set=others)
+    return to_numpy(pc.coalesce(positions, missing)).astype(np.int64)
 
 
 def first_positions(values: Strings) -> I64:
     """For each value, the position of the first that equals it."""
     groups = to_numpy(values.dictionary_encode().indices)
-    return np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))[groups]
+    # Groups are numbered in order of first sight, so a new one raises the running maximum.
+    is_new = np.diff(np.maximum.accumulate(groups), prepend=-1) > 0
+    return np.flatnonzero(is_new)[groups]
 
 
 def sort_order(values: Strings) -> I64:
@@ -222,16 +239,16 @@ def sort_order(values: Strings) -> I64:
 
 def choose(mask: Bools, chosen: Strings | str, others: Strings | str) -> Strings:
     """`np.where` for strings."""
-    return pc.if_else(
-        to_arrow(mask),
-        *(scalar(part) if isinstance(part, str) else part for part in (chosen, others)),
-    )
+    return pc.if_else(to_arrow(mask), _operand(chosen), _operand(others))
 
 
 def join(parts: Iterable[Strings | str], separator: str = "") -> Strings:
     """Join columns, and constant texts, row by row."""
-    columns = [scalar(part) if isinstance(part, str) else part for part in parts]
-    return pc.binary_join_element_wise(*columns, scalar(separator))
+    return pc.binary_join_element_wise(*map(_operand, parts), scalar(separator))
+
+
+def _operand(value: Strings | str) -> Strings | pa.Scalar:
+    return scalar(value) if isinstance(value, str) else value
 
 
 def slices(values: Strings, size: int) -> Iterator[Strings]:

@@ -15,22 +15,23 @@ from vocabtool.native.arrays import Strings, concat, slices
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MOST_THREADS = (
-    8  # each holds a few blocks in memory, and more would wait for the steps that run in order
-)
+# Each holds a few blocks in memory, and more would wait for the steps that run in order.
+MOST_THREADS = 8
 
 
 def thread_count() -> int:
     setting = os.environ.get("VOCABTOOL_THREADS", "")
-    if setting and not (setting.isdecimal() and int(setting)):
+    if not setting:
+        return min(os.cpu_count() or 1, MOST_THREADS)
+    if not setting.isdecimal() or int(setting) == 0:
         raise VocabtoolError(f"VOCABTOOL_THREADS is {setting}. Set it to a whole number above 0.")
-    return int(setting or min(os.cpu_count() or 1, MOST_THREADS))
+    return int(setting)
 
 
 def threaded(
     function: Callable[[Item], Result], items: Iterable[Item], *, serial: bool = False
 ) -> Iterator[Result]:
-    """`map` on threads. With `serial`, one thread takes the items in order, so the function may keep state."""
+    """`map` on threads. With `serial`, one thread takes all, so the function may keep state."""
     workers = 1 if serial else thread_count()
     pool = ThreadPoolExecutor(workers)
     running: deque[Future[Result]] = deque()

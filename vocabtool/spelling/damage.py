@@ -17,8 +17,11 @@ CHARACTERS = {
 
 
 def damaged_characters(words: Strings) -> Iterator[tuple[int, str]]:
-    """Of cleaned words."""
+    """The position of each damaged word, and a message. The words must be cleaned."""
     suspects = np.flatnonzero(arrays.matches(words, "|".join(CHARACTERS)))
-    for pattern, what in CHARACTERS.items() if len(suspects) else ():
-        for row in suspects[arrays.matches(arrays.pick(words, suspects), pattern)].tolist():
+    if not len(suspects):
+        return
+    suspect_words = arrays.pick(words, suspects)
+    for pattern, what in CHARACTERS.items():
+        for row in suspects[arrays.matches(suspect_words, pattern)].tolist():
             yield row, f"{quoted(words[row].as_py())} holds {what}. Type it again."

@@ -1,129 +1,114 @@
-"""The entries nearest to a word: candidates by shared tri-grams, ranked by an edit distance that knows OCR."""
+"""The entries nearest to a word, by an edit distance that knows OCR."""
 
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow.compute as pc
 
 from vocabtool import progress
 from vocabtool.native import arrays
-from vocabtool.native.arrays import I32, I64, Strings
+from vocabtool.native.arrays import F64, I32, I64, Bools, Strings
 from vocabtool.native.cache import cached
 from vocabtool.native.threads import threaded
-from vocabtool.spelling import kernels
-from vocabtool.spelling.misreading_costs import CASE_COST, UNIT, costs, folded
+from vocabtool.native.utf8 import require_utf8
+from vocabtool.spelling import trigrams
+from vocabtool.spelling.distance import Comparison
+from vocabtool.spelling.letters import LONGEST, Words, capitals_of, folded
+from vocabtool.spelling.misreading_costs import UNIT, costs
+from vocabtool.spelling.search import LENGTHS, Entries, Ranking, find_nearest
+from vocabtool.spelling.trigrams import PADDING, Ballot, Postings, fill_postings
 from vocabtool.words import Terms, cleaned, keys
 
-if TYPE_CHECKING:
-    pass
-
-LONGEST = 200  # characters of a word that are compared
-CANDIDATES = 2000
-POSTINGS = 60_000  # read for one query, the rarest tri-grams first
-BATCH = 256
+CANDIDATES = 2000  # entries that are compared with one query, at most
+MOST_BUCKET_BITS = 20
+BATCH = 256  # queries that a thread takes at a time
 
 
 class Index:
-    """Entries are numbered by length, so that those of about a query's length are one stretch of each list."""
-
     def __init__(self, terms: Terms, folder: Path | None = None) -> None:
-        self.terms, lower = terms, keys(terms.keys) if terms.case_sensitive else terms.keys
+        """With a folder, the tri-grams are cached there."""
+        self.terms = terms
+        lower = keys(terms.keys) if terms.case_sensitive else terms.keys
         lengths = arrays.to_numpy(pc.utf8_length(lower)).clip(max=LONGEST).astype(np.uint8)
-        is_first = lengths > 0
-        if len(lower) > 1:  # a word list may have Welle and welle
-            is_first &= _are_first(terms.keys)
-        self.rows = np.flatnonzero(is_first)[np.argsort(lengths[is_first], kind="stable")]
-        self._lengths = lengths[self.rows]
-        self._first_of_length = arrays.offsets_of(np.bincount(self._lengths, minlength=2 * LONGEST))
-        self._codes, self._borders = _code_points(arrays.pick(lower, self.rows))
-        self._capitals = _capitals(terms.words)[self.rows]
-        self._mask = (1 << min(20, len(self._codes).bit_length() + 1)) - 1
-        recipe = (
-            sha256(self._codes.data).digest()
-            + sha256(self._borders.data).digest()
-            + Path(kernels.__file__).read_bytes()
+        # A word list may have both Welle and welle.
+        rows = np.flatnonzero((lengths > 0) & _are_first(terms.keys))
+        self.rows = rows[np.argsort(lengths[rows], kind="stable")]  # of `terms`, for each entry
+        lengths = lengths[self.rows]
+        words = Words.of(arrays.pick(lower, self.rows), capitals_of(terms.words)[self.rows])
+        self._entries = Entries(
+            words=words,
+            lengths=lengths,
+            first_of_length=arrays.offsets_of(np.bincount(lengths, minlength=LENGTHS)),
+            postings=_postings(words, folder),
         )
-        packed = (
-            cached("trigrams", recipe + folded().tobytes(), self._build, folder)
-            if folder
-            else self._build()
-        )
-        numbers = np.frombuffer(packed, np.int32)
-        self._offsets, self._postings = numbers[: self._mask + 2], numbers[self._mask + 2 :]
 
-    def _build(self) -> memoryview:
-        size = len(self._codes) + 2 * len(self.rows)
-        numbers = np.zeros(self._mask + 2 + size, np.int32)
-        kernels.fill_postings(
-            self._codes,
-            self._borders,
-            len(self.rows),
-            folded(),
-            self._mask,
-            numbers,
-            numbers[self._mask + 2 :],
-        )
-        return numbers.data.cast("B")
+    def nearest(self, words: Strings, top: int, candidates: int = CANDIDATES) -> tuple[I64, F64]:
+        """The rows of each word's nearest entries, or -1, and the cost of reading each as the word.
 
-    def nearest(self, words: Strings, top: int, candidates: int = CANDIDATES) -> tuple[I64, Any]:
-        """For each word, the rows of its nearest entries or -1, and the cost of reading each as the word."""
-        words = cleaned(words)
-        misread = arrays.index_in(
-            words if self.terms.case_sensitive else keys(words), self.terms.misreadings
-        )
-        at = np.flatnonzero(misread >= 0)
-        words = arrays.replace(
-            words, at, cleaned(arrays.pick(self.terms.words, self.terms.misread[misread[at]]))
-        )
-        found, cost = (
-            np.full((len(words), top), -1, np.int32),
-            np.zeros((len(words), top), np.int32),
-        )
-        entries = (self._codes, self._borders, self._lengths, self._capitals, self._first_of_length)
-        index = (self._offsets, self._postings, self._mask, folded())
-        rules = (*costs(), CASE_COST, POSTINGS, candidates, top)
+        Both are [words, top], the best first.
+        """
+        require_utf8(words, lambda position: f"Word {position + 1:,} of those to look for")
+        words = self._corrected(cleaned(words))
+        found = np.full((len(words), top), -1, np.int32)
+        found_costs = np.zeros((len(words), top), np.int32)
+        cost_tables = costs()
 
         def search(start: int) -> int:
-            part, room = words[start : start + BATCH], len(self.rows) + 1
-            query = (*_code_points(keys(part)), _capitals(part), len(part))
-            counts, touched = np.zeros(room, np.uint8), np.empty(room, np.int32)
-            scratch = np.empty(kernels.SCRATCH + candidates, np.int32)
-            arguments: list[Any] = [
-                *query,
-                *entries,
-                *index,
-                *rules,
-                counts,
-                touched,
-                scratch,
-                found[start:],
-                cost[start:],
-            ]
-            kernels.find_nearest(*arguments)
-            return len(part)
+            batch = slice(start, start + BATCH)
+            queries = words[batch]
+            find_nearest(
+                queries=Words.of(keys(queries), capitals_of(queries)),
+                entries=self._entries,
+                ballot=Ballot.blank(len(self.rows), candidates),
+                comparison=Comparison.by(cost_tables),
+                ranking=Ranking(top, found[batch], found_costs[batch]),
+            )
+            return len(queries)
 
-        for _ in progress.tracked(
-            threaded(search, range(0, len(words), BATCH)), "Searching", len(words), int
-        ):
-            pass
-        return np.append(self.rows, -1)[found], cost / UNIT
+        with progress.task("Searching", len(words)) as advance:
+            for searched in threaded(search, range(0, len(words), BATCH)):
+                advance(searched)
+        row_of_entry = np.append(self.rows, -1)  # one place more answers for the entry -1
+        return row_of_entry[found], found_costs / UNIT
+
+    def _corrected(self, words: Strings) -> Strings:
+        """A recorded misreading is looked for as its entry."""
+        terms = self.terms
+        word_keys = words if terms.case_sensitive else keys(words)
+        misreadings = arrays.index_in(word_keys, terms.misreadings)
+        at = np.flatnonzero(misreadings >= 0)
+        entries = arrays.pick(terms.words, terms.misread[misreadings[at]])
+        return arrays.replace(words, at, cleaned(entries))
 
 
-def _are_first(values: Strings) -> arrays.Bools:
-    if arrays.to_numpy(pc.less(values[:-1], values[1:])).all():
+def _are_first(values: Strings) -> Bools:
+    """Which values equal no earlier one. That they ascend is much quicker to see."""
+    if len(values) < 2 or arrays.to_numpy(pc.less(values[:-1], values[1:])).all():
         return np.ones(len(values), bool)
     return arrays.first_positions(values) == np.arange(len(values))
 
 
-def _code_points(words: Strings) -> tuple[I32, I64]:
-    if len(words) and arrays.sizes(words).max() > LONGEST:
-        words = pc.utf8_slice_codeunits(words, 0, LONGEST)
-    return arrays.code_points(arrays.as_str(words)).view(np.int32), arrays.offsets_of(
-        arrays.to_numpy(pc.utf8_length(words))
-    )
+def _postings(words: Words, folder: Path | None) -> Postings:
+    buckets = 1 << min(len(words.codes).bit_length() + 1, MOST_BUCKET_BITS)
+    trigram_count = len(words.codes) + PADDING * len(words.capitals)
 
+    def unpacked(numbers: I32) -> Postings:
+        """Both arrays are parts of one, which is one file in the cache."""
+        return Postings(folded(), offsets=numbers[: buckets + 1], entries=numbers[buckets + 1 :])
 
-def _capitals(words: Strings) -> arrays.U8:
-    return arrays.to_numpy(pc.utf8_is_upper(pc.utf8_slice_codeunits(words, 0, 1))).view(np.uint8)
+    def build() -> memoryview:
+        numbers = np.zeros(buckets + 1 + trigram_count, np.int32)
+        fill_postings(words, unpacked(numbers))
+        return numbers.data.cast("B")
+
+    if folder is None:
+        return unpacked(np.frombuffer(build(), np.int32))
+    recipe = [
+        sha256(words.codes.data).digest(),
+        sha256(words.borders.data).digest(),
+        folded().tobytes(),
+        str(buckets).encode(),
+        Path(trigrams.__file__).read_bytes(),
+    ]
+    return unpacked(np.frombuffer(cached("trigrams", b"".join(recipe), build, folder), np.int32))

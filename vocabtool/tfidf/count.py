@@ -1,77 +1,37 @@
 """The first pass: texts become numbered forms, and their terms are counted.
 
-A form is a token as it is written. All that is slow (cleaning, lower-casing, stemming, the vocabulary) is done
-once for each distinct form. The numbers go to a temporary file, so that memory holds only the distinct forms.
+All that is slow (cleaning, lower-casing, stemming, the vocabulary) is done once for each distinct
+form.
 """
 
-import tempfile
-import threading
-import weakref
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.errors import os_errors
 from vocabtool.native import arrays
-from vocabtool.native.arrays import I32, I64, Strings
-from vocabtool.native.interning import Interner, grown
-from vocabtool.native.kernels import AHEAD, kernel, prefetch
+from vocabtool.native.arrays import I32, I64, Strings, grown
+from vocabtool.native.interning import Interner
+from vocabtool.native.kernels import kernel
+from vocabtool.native.primitives import AHEAD, prefetch
 from vocabtool.native.threads import threaded
+from vocabtool.native.utf8 import require_utf8
 from vocabtool.tfidf.lookup import Lookup
-from vocabtool.tfidf.phrases import MERGED
+from vocabtool.tfidf.phrases import MERGED, Phrases
+from vocabtool.tfidf.spool import Block, Spool
 from vocabtool.tfidf.statistics import Statistics
 from vocabtool.tfidf.tokenize import Spans, find_tokens
 
-MEMORY_BYTES = 2 << 20
-COUNT, DF, LAST_TEXT, TALLY_WIDTH = 0, 1, 2, 3
+# The columns of a term's tallies, side by side so that one cache miss fetches all.
+COUNT = 0
+DF = 1
+LAST_TEXT = 2  # the number, from 1, of the last text that had the term
+TALLY_WIDTH = 3
 
-
-class Block(NamedTuple):
-    first_text: int
-    offsets: I64  # of each text's tokens
-    forms: I32
-
-
-class Place(NamedTuple):
-    """Where a block is in the spool."""
-
-    position: int
-    first_text: int
-    borders: int
-    tokens: int
-
-
-class Spool:
-    """Blocks, in memory while they are few."""
-
-    def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(MEMORY_BYTES)  # noqa: SIM115
-        weakref.finalize(self, self._file.close)
-        self._lock = threading.Lock()
-        self.places: list[Place] = []
-
-    def append(self, block: Block) -> None:
-        with os_errors(
-            tempfile.gettempdir(), "write to this folder for temporary files (TMPDIR names another)"
-        ):
-            self.places.append(
-                Place(self._file.tell(), block.first_text, len(block.offsets), len(block.forms))
-            )
-            self._file.write(block.offsets.data)
-            self._file.write(block.forms.data)
-            self._file.flush()
-
-    def read(self, place: Place) -> Block:
-        position, first_text, borders, tokens = place
-        block = Block(first_text, np.empty(borders, np.int64), arrays.empty(tokens, np.int32))
-        with self._lock:
-            self._file.seek(position)
-            self._file.readinto(block.offsets.data)
-            self._file.readinto(block.forms.data)
-        return block
+ODD_SPACING = r"[\t-\r\x1c-\x1f\x85]|[^\PZ ]|  "  # any white space but single plain spaces
 
 
 @dataclass(frozen=True)
@@ -85,123 +45,180 @@ class Tokens:
     misread: I32  # for each form, the vocabulary row that it is a misreading of, or -1
 
 
+class _Input(NamedTuple):
+    first_text: int
+    texts: pa.Array  # strings, or lists of tokens
+
+
+class _Found(NamedTuple):
+    first_text: int
+    spans: Spans
+    were_lists: bool
+
+
+class _Numbered(NamedTuple):
+    block: Block
+    new_forms: Strings  # which no earlier block had
+
+
 def read_tokens(blocks: Iterable[pa.Array], lookup: Lookup, *, keep_tokens: bool = True) -> Tokens:
-    """A block holds texts, or lists of tokens. Three stages overlap: finding, numbering and counting."""
-    forms, counter, spool = _Forms(lookup), _Counter(lookup), Spool()
+    """The engine's one door for texts. A block holds texts, or lists of tokens.
 
-    def find(block: pa.Array) -> tuple[Spans, bool]:
-        if block.type == arrays.TEXT:
-            return find_tokens(block, lookup.tokenizer, lookup.table), True
-        data, borders = arrays.buffers(block.flatten())
-        offsets = arrays.to_numpy(block.offsets)
-        return Spans(data, borders[:-1], borders[1:], offsets - offsets[0]), False
-
-    for numbered in threaded(
-        lambda found: forms.number(*found), threaded(find, blocks), serial=True
-    ):
-        block = counter.count(*numbered)
+    Three stages overlap: finding on all cores, numbering on one thread, and counting on this one.
+    """
+    forms = _Forms(lookup)
+    counter = _Counter(lookup)
+    spool = Spool()
+    found = threaded(partial(_find, lookup), _with_positions(blocks))
+    for block, new_forms in threaded(forms.number, found, serial=True):
+        counter.add_forms(new_forms)
+        counter.count(block)
         if keep_tokens:
             spool.append(block)
     return counter.finish(spool, forms.interner.strings())
 
 
+def _with_positions(blocks: Iterable[pa.Array]) -> Iterator[_Input]:
+    first_text = 0
+    for texts in blocks:
+        yield _Input(first_text, texts)
+        first_text += len(texts)
+
+
+def _find(lookup: Lookup, given: _Input) -> _Found:
+    """Check the bytes, and find the tokens."""
+    first_text, texts = given
+
+    def name(text: int) -> str:
+        return f"Text {first_text + text + 1:,} of the corpus"
+
+    if texts.type == arrays.TEXT:
+        require_utf8(texts, name)
+        spans = find_tokens(texts, lookup.tokenizer, lookup.classes)
+        return _Found(first_text, spans, were_lists=False)
+
+    tokens = texts.flatten()
+    offsets = arrays.to_numpy(texts.offsets)
+    offsets = offsets - offsets[0]
+    require_utf8(tokens, lambda token: name(int(np.searchsorted(offsets, token, "right")) - 1))
+    data, borders = arrays.buffers(tokens)
+    return _Found(first_text, Spans(data, borders[:-1], borders[1:], offsets), were_lists=True)
+
+
 class _Forms:
+    """Numbers the forms of one block after another."""
+
     def __init__(self, lookup: Lookup) -> None:
-        self.lookup, self.interner = lookup, Interner()
+        self.lookup = lookup
+        self.interner = Interner()
         self.atom_of_form = np.empty(0, np.int32)
 
-    def number(self, spans: Spans, is_text: bool) -> tuple[I64, I32, Strings]:
-        """The offsets of the texts, each token's form, and the forms that are new."""
-        before = len(self.interner)
+    def number(self, found: _Found) -> _Numbered:
+        spans = found.spans
+        first_new = len(self.interner)
         forms = self.interner.add_spans(spans.data, spans.starts, spans.ends)
-        if (phrases := self.lookup.phrases) and is_text:
-            atoms = phrases.atoms.find(self.lookup.keys(self.interner.strings(before)))
-            self.atom_of_form = _extended(self.atom_of_form, before, atoms)
-            spans, forms = phrases.merge(spans, forms, self.atom_of_form)
-            at = np.flatnonzero(forms == MERGED)
-            written = arrays.spans(spans.data, spans.starts[at], spans.ends[at])
-            oddly_spaced = arrays.matches(written, r"[\t-\r\x1c-\x1f\x85]|[^\PZ ]|  ")
-            forms[at] = self.interner.add(
-                arrays.patch(written, oddly_spaced, lambda text: " ".join(text.split()))
-            )
-        return spans.offsets, forms, self.interner.strings(before)
+        phrases = self.lookup.phrases
+        if phrases and not found.were_lists:
+            new_keys = self.lookup.keys(self.interner.strings(first_new))
+            self.atom_of_form = _placed(self.atom_of_form, first_new, phrases.atoms.find(new_keys))
+            spans, forms = self._merge(phrases, spans, forms)
+        block = Block(found.first_text, spans.offsets, forms)
+        return _Numbered(block, self.interner.strings(first_new))
+
+    def _merge(self, phrases: Phrases, spans: Spans, forms: I32) -> tuple[Spans, I32]:
+        """Make each phrase one token, whose form has single spaces."""
+        spans, forms = phrases.merge(spans, forms, self.atom_of_form)
+        merged = np.flatnonzero(forms == MERGED)
+        written = arrays.spans(spans.data, spans.starts[merged], spans.ends[merged])
+        oddly_spaced = arrays.matches(written, ODD_SPACING)
+        written = arrays.patch(written, oddly_spaced, lambda text: " ".join(text.split()))
+        forms[merged] = self.interner.add(written)
+        return spans, forms
 
 
 class _Counter:
-    def __init__(self, lookup: Lookup) -> None:
-        self.lookup, self.terms = lookup, Interner()
-        self.term_of_form, self.misread, self.first_seen = (np.empty(0, np.int32) for _ in range(3))
-        self.tallies = np.empty(0, np.int64)
-        self.texts = self.tokens = self.forms = self.seen = 0
+    """Counts the terms of one block after another. Its arrays have room to spare."""
 
-    def count(self, offsets: I64, forms: I32, new_forms: Strings) -> Block:
-        terms, misread = self.lookup.terms(self.lookup.keys(new_forms))
-        self.term_of_form = _extended(self.term_of_form, self.forms, self.terms.add(terms))
-        self.misread = _extended(
-            self.misread, self.forms, np.full(len(terms), -1) if misread is None else misread
-        )
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+        self.terms = Interner()
+        self.term_of_form = np.empty(0, np.int32)
+        self.misread = np.empty(0, np.int32)
+        self.tallies = np.empty(0, np.int64)
+        self.seen_terms = np.empty(0, np.int32)  # a term that is only in phrases is never seen
+        self.seen_count = 0
+        self.form_count = 0
+        self.text_count = 0
+        self.token_count = 0
+
+    def add_forms(self, forms: Strings) -> None:
+        terms, misread = self.lookup.terms(self.lookup.keys(forms))
+        self.term_of_form = _placed(self.term_of_form, self.form_count, self.terms.add(terms))
+        self.misread = _placed(self.misread, self.form_count, misread)
+        self.form_count += len(forms)
         self.tallies = grown(self.tallies, TALLY_WIDTH * len(self.terms))
-        self.first_seen = grown(self.first_seen, len(self.terms) + 1)
-        block, texts = Block(self.texts, offsets, forms), len(offsets) - 1
-        self.seen = tally(
-            *block, texts, self.term_of_form, self.tallies, self.first_seen, self.seen
+        self.seen_terms = grown(self.seen_terms, len(self.terms))
+
+    def count(self, block: Block) -> None:
+        self.seen_count = tally(
+            block, self.term_of_form, self.tallies, self.seen_terms, self.seen_count
         )
-        self.texts, self.tokens, self.forms = (
-            self.texts + texts,
-            self.tokens + len(forms),
-            self.forms + len(new_forms),
-        )
-        return block
+        self.text_count += len(block.offsets) - 1
+        self.token_count += len(block.forms)
 
     def finish(self, spool: Spool, forms: Strings) -> Tokens:
-        order = self.first_seen[: self.seen].astype(np.int64)
-        count, df = (self.tallies[TALLY_WIDTH * order + column] for column in (COUNT, DF))
-        renumbered = np.full(len(self.terms), -1, np.int32)
-        renumbered[order] = np.arange(self.seen)
+        """Keep the terms that were seen, and number them in that order."""
+        seen = self.seen_terms[: self.seen_count].astype(np.int64)
+        new_number = np.full(len(self.terms), -1, np.int32)
+        new_number[seen] = np.arange(len(seen))
         terms = self.terms.strings()
-        in_order = np.array_equal(renumbered, np.arange(len(terms)))
+        if not np.array_equal(new_number, np.arange(len(terms))):  # without phrases, no copy
+            terms = arrays.pick(terms, seen)
         statistics = Statistics(
-            self.texts, self.tokens, terms if in_order else arrays.pick(terms, order), count, df
+            texts=self.text_count,
+            tokens=self.token_count,
+            terms=terms,
+            count=self.tallies[TALLY_WIDTH * seen + COUNT],
+            df=self.tallies[TALLY_WIDTH * seen + DF],
         )
         return Tokens(
-            spool,
-            statistics,
-            forms,
-            renumbered[self.term_of_form[: self.forms]],
-            self.misread[: self.forms],
+            spool=spool,
+            statistics=statistics,
+            forms=forms,
+            term_of_form=new_number[self.term_of_form[: self.form_count]],
+            misread=self.misread[: self.form_count],
         )
 
 
-def _extended(array: I32, used: int, values: arrays.Integers) -> I32:
-    array = grown(array, used + len(values))
-    array[used : used + len(values)] = values
+def _placed(array: I32, start: int, values: I32) -> I32:
+    """The array, or a larger copy, with these values from `start`."""
+    array = grown(array, start + len(values))
+    array[start : start + len(values)] = values
     return array
 
 
 @kernel
-def tally(
-    first_text: int,
-    offsets: I64,
-    forms: I32,
-    texts: int,
-    term_of_form: I32,
-    tallies: I64,
-    first_seen: I32,
-    seen: int,
-) -> int:
-    """Add to each term's row of `tallies`, and list new terms in `first_seen`. Returns how many that now holds."""
-    last = offsets[texts] - 1
-    for text in range(texts):
-        tag = first_text + text + 1
+def tally(block: Block, term_of_form: I32, tallies: I64, seen_terms: I32, seen_count: int) -> int:
+    """Count a block's tokens, by `term_of_form[forms]`, into `tallies[terms, TALLY_WIDTH]`.
+
+    `seen_terms[terms]` lists `seen_count` terms in order of first sight. Returns the new count.
+    """
+    first_text, offsets, forms = block
+    last_token = len(forms) - 1
+    for text in range(len(offsets) - 1):
+        text_number = first_text + text + 1
         for token in range(offsets[text], offsets[text + 1]):
-            prefetch(term_of_form, forms[min(token + 2 * AHEAD, last)])
-            prefetch(tallies, TALLY_WIDTH * term_of_form[forms[min(token + AHEAD, last)]] + DF)
+            # Two cache misses depend on each other, so the first is started twice as early.
+            prefetch(term_of_form, forms[min(token + 2 * AHEAD, last_token)])
+            coming_term = term_of_form[forms[min(token + AHEAD, last_token)]]
+            prefetch(tallies, TALLY_WIDTH * coming_term + DF)
+
             term = term_of_form[forms[token]]
             row = TALLY_WIDTH * term
             if tallies[row + COUNT] == 0:
-                first_seen[seen] = term
-                seen += 1
+                seen_terms[seen_count] = term
+                seen_count += 1
             tallies[row + COUNT] += 1
-            tallies[row + DF] += tallies[row + LAST_TEXT] != tag
-            tallies[row + LAST_TEXT] = tag
-    return seen
+            tallies[row + DF] += tallies[row + LAST_TEXT] != text_number
+            tallies[row + LAST_TEXT] = text_number
+    return seen_count

@@ -1,4 +1,4 @@
-"""Options, a vocabulary and fitted statistics: together they say which terms are scored, and with what idf."""
+"""Options, a vocabulary and fitted statistics: which terms are scored, and with what idf."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,7 +43,9 @@ class TermTable:
 
 class Model:
     def __init__(self, options: Options, lookup: Lookup, statistics: Statistics) -> None:
-        self.options, self.lookup, self.statistics = options, lookup, statistics
+        self.options = options
+        self.lookup = lookup
+        self.statistics = statistics
 
     def judge(self, terms: Strings) -> Verdicts:
         fitted = self._positions(terms)
@@ -56,86 +58,88 @@ class Model:
 
     @cached_property
     def table(self) -> TermTable:
-        """By falling count, ties in order of first sight. Entries that the corpus never had come last."""
-        terms, fitted = self.statistics.terms, self._positions(self.statistics.terms)
+        """By falling count, ties in order of first sight. Entries in no text come last."""
+        terms = self.statistics.terms
+        fitted = self._positions(terms)
         if self.lookup.has_vocabulary:
             entries = self.lookup.distinct_entries()
             unseen = arrays.pick(entries, self._positions(entries) < 0)
-            terms, fitted = (
-                arrays.concat([terms, unseen]),
-                np.r_[fitted, np.full(len(unseen), -1, np.int32)],
-            )
-        rows = np.flatnonzero(self._classify(terms, fitted)[1])
-        rows = rows[np.argsort(-at(self.statistics.count, fitted[rows]), kind="stable")][
-            : self.options.max_terms
-        ]
-        count, df = (
-            at(values, fitted[rows]) for values in (self.statistics.count, self.statistics.df)
+            terms = arrays.concat([terms, unseen])
+            fitted = np.concatenate([fitted, np.full(len(unseen), -1, np.int32)])
+        _, scored, _ = self._classify(terms, fitted)
+        rows = np.flatnonzero(scored)
+        by_count = np.argsort(-at(self.statistics.count, fitted[rows]), kind="stable")
+        rows = rows[by_count[: self.options.max_terms]]
+        fitted = fitted[rows]
+        return TermTable(
+            terms=arrays.pick(terms, rows),
+            fitted=fitted,
+            count=at(self.statistics.count, fitted),
+            df=at(self.statistics.df, fitted),
         )
-        return TermTable(arrays.pick(terms, rows), fitted[rows], count, df)
 
     def idf(self, df: I64) -> F64:
-        if not self.statistics.texts:
+        texts = float(self.statistics.texts)
+        if not texts:
             return np.zeros(len(df))
-        values = self._apply("idf", df.astype(float), float(self.statistics.texts))
-        if not np.isfinite(
-            values
-        ).all():  # an entry that the corpus never had, and a formula that divides by df
-            values = self._apply(
-                "idf",
-                np.where(np.isfinite(values), df, df.clip(1)).astype(float),
-                self.statistics.texts,
-            )
+        values = self._apply("idf", df.astype(float), texts)
+        finite = np.isfinite(values)
+        if not finite.all():
+            # Where a formula divides by df, an entry that is in no text counts as being in one.
+            values = self._apply("idf", np.where(finite, df, df.clip(1)).astype(float), texts)
         return _finite("idf", values)
 
     def tf(self, counts: I32, lengths: I64, repeats: I64) -> F64:
         """The counts of several texts, with each text's length and its number of counts."""
-        length = (
-            np.repeat(lengths.astype(float), repeats)
-            if arity(self.options.part("tf").function) > 1
-            else None
-        )
-        mean_length = (
-            self.statistics.tokens / self.statistics.texts if self.statistics.tokens else 1.0
-        )
+        length = None
+        if arity(self.options.part("tf").function) > 1:
+            length = np.repeat(lengths.astype(float), repeats)
+        mean_length = 1.0
+        if self.statistics.tokens:
+            mean_length = self.statistics.tokens / self.statistics.texts
         return _finite("tf", self._apply("tf", counts.astype(float), length, mean_length))
 
     def _apply(self, part: str, *arguments: Any) -> F64:
+        """Call the tf or idf function with as many of the arguments as it takes."""
         function = self.options.part(part).function
         with np.errstate(all="ignore"):
-            return np.broadcast_to(
-                np.asarray(function(*arguments[: arity(function)]), float), len(arguments[0])
-            )
+            values = np.asarray(function(*arguments[: arity(function)]), float)
+        return np.broadcast_to(values, len(arguments[0]))  # it may have returned one number
 
     def _positions(self, terms: Strings) -> I32:
+        """In the statistics, or -1."""
         if terms is self.statistics.terms:
             return np.arange(len(terms), dtype=np.int32)
         return self.statistics.index.find(terms)
 
     def _classify(self, terms: Strings, fitted: I32) -> tuple[Bools, Bools, Bools]:
-        """Which terms are known, which are scored before --max-terms, and which are protected."""
-        options, vocabulary = self.options, self.lookup.vocabulary
+        """Which terms are known, which are scored but for `max_terms`, and which are protected."""
+        options = self.options
+        vocabulary = self.lookup.vocabulary
         entries = self.lookup.entries(terms)
         known = entries >= 0 if self.lookup.has_vocabulary else fitted >= 0
         stopped = self.lookup.are_stop_words(terms) | np.isin(entries, vocabulary.drop)
-        df, (least, most) = at(self.statistics.df, fitted), options.df_range(self.statistics.texts)
-        passes = ~stopped & (least <= df) & (df <= most)
+
+        df = at(self.statistics.df, fitted)
+        least_df, most_df = options.df_range(self.statistics.texts)
+        passes = ~stopped & (least_df <= df) & (df <= most_df)
         if options.min_length > 1:
             passes &= arrays.to_numpy(pc.utf8_length(terms)) >= options.min_length
-        scored = passes & (known | (fitted >= 0) & (options.unknown == "score"))
-        protected = np.isin(entries, vocabulary.keep) & ~stopped | passes & ~known & (
-            options.unknown == "keep"
-        )
+
+        scored = passes & known
+        protected = np.isin(entries, vocabulary.keep) & ~stopped
+        if options.unknown == "score":
+            scored |= passes & (fitted >= 0)
+        elif options.unknown == "keep":
+            protected |= passes & ~known
         return known, scored, protected
 
 
 def at(values: Any, positions: Integers) -> Any:
     """`values[positions]`, and 0 where the position is -1."""
-    return (
-        np.where(positions >= 0, values[positions], 0)
-        if len(values)
-        else np.zeros(len(positions), values.dtype)
-    )
+    if not len(values):
+        return np.zeros(len(positions), values.dtype)
+    return np.where(positions >= 0, values[positions], 0)
 
 
 def _finite(part: str, values: F64) -> F64:

@@ -1,9 +1,12 @@
 """Entries that are not one plain token, such as O-Ring, ad hoc and C++.
 
-Texts and entries are cut into atoms: tokens, and single signs. The entries' atoms form a trie. Nodes below the
-number of atoms are the first atom of an entry; each later node is an edge, labelled with an atom and with whether
-white space comes before it.
+Texts and entries are cut into atoms: tokens, and single signs. The entries' atoms form a trie.
+Node a is the start of an entry with atom a. Every later node is reached by one edge, which packs
+
+    | parent node: 32 bits | atom: 31 bits | white space before the atom: 1 bit |
 """
+
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,88 +14,162 @@ from vocabtool.native import arrays
 from vocabtool.native.arrays import I32, I64, U8, Strings
 from vocabtool.native.interning import Interner
 from vocabtool.native.kernels import kernel
-from vocabtool.tfidf.tokenize import ATOM, OTHER, SPACE, Spans, character, classes, find_spans
+from vocabtool.native.primitives import helper
+from vocabtool.tfidf.tokenize import (
+    OTHER,
+    SIGN,
+    SPACE,
+    Spans,
+    character_classes,
+    class_at,
+    find_spans,
+)
 from vocabtool.words import match_keys
 
-MERGED = -1
+MERGED = -1  # in place of the form of a span that was several
+NO_NODE = -1  # as an Interner says of a form that is no atom
+PARENT_SHIFT = 32
+
+# What lies between two atoms. The first two are an edge's last bit.
+TOUCHING = 0
+SPACED = 1
+PARTED = 2  # by a sign that no entry has
+
+
+class Trie(NamedTuple):
+    atoms: int  # how many there are; edge e leads to node atoms + e
+    edges: I64  # [edges], ascending
+    first_edge: I64  # [nodes + 1]; node n has the edges from first_edge[n] to first_edge[n + 1]
+    is_entry: U8  # [nodes]; whether an entry ends here
 
 
 class Phrases:
     def __init__(self, entries: Strings, case_sensitive: bool) -> None:
-        self.table = classes("words").copy()
-        signs = arrays.code_points(arrays.as_str(entries))
-        self.table[signs[self.table[signs] == OTHER]] = ATOM
-        spans = find_spans(entries, self.table)
-        self.atoms = Interner()
-        atoms = self.atoms.add(
-            match_keys(arrays.spans(spans.data, spans.starts, spans.ends), case_sensitive)
-        )
-        labels = 2 * atoms.astype(np.int64) + (spans.data[spans.starts - 1] == ord(" "))
+        self.classes = character_classes("words").copy()
+        characters = arrays.code_points(arrays.as_str(entries))
+        self.classes[characters[self.classes[characters] == OTHER]] = SIGN
 
-        at, ends = spans.offsets[:-1], spans.offsets[1:]
-        at, ends = at[at < ends], ends[at < ends]
-        nodes, node_count = atoms[at].astype(np.int64), len(self.atoms)
-        levels, last_nodes = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
-        while len(at):
-            goes_on = at + 1 < ends
-            last_nodes.append(nodes[~goes_on])
-            at, ends = at[goes_on] + 1, ends[goes_on]
-            edges, nodes = np.unique(nodes[goes_on] << 32 | labels[at], return_inverse=True)
-            levels.append(edges)
-            nodes, node_count = nodes + node_count, node_count + len(edges)
-        self._edges = np.concatenate(
-            levels
-        )  # sorted, since each level's parents follow the last one's
-        self._children = np.searchsorted(self._edges >> 32, np.arange(node_count + 1))
-        self._is_entry = np.zeros(node_count, np.uint8)
-        self._is_entry[np.concatenate(last_nodes)] = 1
+        spans = find_spans(entries, self.classes)
+        written = arrays.spans(spans.data, spans.starts, spans.ends)
+        self.atoms = Interner()
+        atoms = self.atoms.add(match_keys(written, case_sensitive))
+        self._trie = _build_trie(spans, atoms.astype(np.int64), len(self.atoms))
 
     def merge(self, spans: Spans, forms: I32, atom_of_form: I32) -> tuple[Spans, I32]:
-        """Make each entry one span, whose form is MERGED, and drop the other signs. The arguments are overwritten."""
-        trie = (len(self.atoms), self._edges, self._children, self._is_entry)
-        place = (spans.data, spans.starts, spans.ends, spans.offsets, len(spans.offsets) - 1)
-        count = merge_longest(*place, self.table, forms, atom_of_form, *trie)
-        return Spans(spans.data, spans.starts[:count], spans.ends[:count], spans.offsets), forms[
-            :count
-        ]
+        """Make each entry one span, whose form is MERGED, and drop the other signs.
+
+        `spans` and `forms` are overwritten.
+        """
+        left = merge_longest(spans, forms, atom_of_form, self.classes, self._trie)
+        return spans._replace(starts=spans.starts[:left], ends=spans.ends[:left]), forms[:left]
+
+
+def _build_trie(spans: Spans, atoms: I64, atom_count: int) -> Trie:
+    """One level at a time, for all entries at once. `atoms` has the atom of each span."""
+    gaps = np.where(spans.data[spans.starts - 1] == ord(" "), SPACED, TOUCHING)
+    has_atoms = np.diff(spans.offsets) > 0
+    # For each entry that is not finished: its current span, the end of its spans, and its node.
+    at = spans.offsets[:-1][has_atoms]
+    ends = spans.offsets[1:][has_atoms]
+    nodes = atoms[at]
+
+    node_count = atom_count
+    levels = [np.empty(0, np.int64)]
+    is_entry = np.zeros(atom_count + len(atoms), np.uint8)
+    while len(at):
+        goes_on = at + 1 < ends
+        is_entry[nodes[~goes_on]] = True
+        at = at[goes_on] + 1
+        ends = ends[goes_on]
+        taken = edge(nodes[goes_on], atoms[at], gaps[at])
+        level, place_in_level = np.unique(taken, return_inverse=True)
+        levels.append(level)
+        nodes = node_count + place_in_level
+        node_count += len(level)
+
+    edges = np.concatenate(levels)  # ascending, since a level's parents follow the last one's
+    first_edge = np.searchsorted(edges >> PARENT_SHIFT, np.arange(node_count + 1))
+    return Trie(atom_count, edges, first_edge, is_entry[:node_count])
+
+
+@helper
+def edge(parent: Any, atom: Any, gap: Any) -> Any:
+    """Of numbers in a kernel, and of arrays in NumPy."""
+    return (parent << PARENT_SHIFT) | (atom << 1) | gap
 
 
 @kernel
-def merge_longest(
-    data: U8, starts: I64, ends: I64, offsets: I64, texts: int, table: U8, forms: I32, atom_of_form: I32,
-    atoms: int, edges: I64, children: I64, is_entry: U8,
-) -> int:  # fmt: skip
-    """From left to right, take the longest entry that starts at each atom. Returns the spans that are left."""
-    at = left = 0
-    for text in range(texts):
+def merge_longest(spans: Spans, forms: I32, atom_of_form: I32, classes: U8, trie: Trie) -> int:
+    """From left to right, take the longest entry that starts at each span.
+
+    What is left of `spans` and `forms[spans]` moves to the front, and its number is returned.
+    `atom_of_form[forms]` is NO_NODE for a form that is in no entry.
+    """
+    data, starts, ends, offsets = spans
+    at = 0
+    left = 0
+    for text in range(len(offsets) - 1):
         end = offsets[text + 1]
         while at < end:
-            node, last, ahead = atom_of_form[forms[at]] + 0, -1, at
-            while node >= 0:
-                if is_entry[node]:
-                    last = ahead
-                ahead += 1
-                low, high = children[node], children[node + 1]
-                if ahead == end or low == high or atom_of_form[forms[ahead]] < 0:
-                    break
-                gap, spaced, kind = ends[ahead - 1], 0, SPACE
-                while gap < starts[ahead] and kind != OTHER:
-                    code, width = character(data, gap)
-                    gap, kind = gap + width, table[code] + 0
-                    spaced |= kind == SPACE
-                wanted = node << 32 | 2 * atom_of_form[forms[ahead]] + spaced
-                while high - low > 1:
-                    middle = (low + high) >> 1
-                    low, high = (middle, high) if edges[middle] <= wanted else (low, middle)
-                node = atoms + low if kind != OTHER and edges[low] == wanted else -1
-            stays = last >= 0 or table[character(data, starts[at])[0]] != ATOM
+            last = end_of_entry(spans, at, end, forms, atom_of_form, classes, trie)
+            stays = last >= 0 or class_at(data, starts[at], classes)[0] != SIGN
             last = max(last, at)
-            forms[left], starts[left], ends[left] = (
-                MERGED if last > at else forms[at],
-                starts[at],
-                ends[last],
-            )
+            # Written in any case, to spare a branch: the next span overwrites one that goes.
+            forms[left] = MERGED if last > at else forms[at]
+            starts[left] = starts[at]
+            ends[left] = ends[last]
             left += stays
             at = last + 1
         offsets[text + 1] = left
     return left
+
+
+@helper
+def end_of_entry(
+    spans: Spans, at: int, end: int, forms: I32, atom_of_form: I32, classes: U8, trie: Trie
+) -> int:
+    """The last span of the longest entry that starts with span `at` and is before `end`; or -1."""
+    last = -1
+    node = atom_of_form[forms[at]]
+    while node >= 0:
+        if trie.is_entry[node]:
+            last = at
+        at += 1
+        if at == end or trie.first_edge[node] == trie.first_edge[node + 1]:
+            break
+        atom = atom_of_form[forms[at]]
+        if atom < 0:
+            break
+        gap = gap_before(spans, at, classes)
+        if gap == PARTED:
+            break
+        node = child(trie, node, edge(node, atom, gap))
+    return last
+
+
+@helper
+def gap_before(spans: Spans, span: int, classes: U8) -> int:
+    gap = TOUCHING
+    at = spans.ends[span - 1]
+    while at < spans.starts[span]:
+        kind, width = class_at(spans.data, at, classes)
+        if kind == OTHER:
+            return PARTED
+        if kind == SPACE:
+            gap = SPACED
+        at += width
+    return gap
+
+
+@helper
+def child(trie: Trie, node: int, wanted: int) -> int:
+    """Where an edge leads, or NO_NODE: a binary search among a node's edges, which has some."""
+    low = trie.first_edge[node]
+    high = trie.first_edge[node + 1]
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if trie.edges[middle] <= wanted:
+            low = middle
+        else:
+            high = middle
+    return trie.atoms + low if trie.edges[low] == wanted else NO_NODE

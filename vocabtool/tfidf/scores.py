@@ -3,38 +3,55 @@
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I32, I64
-from vocabtool.native.kernels import AHEAD, kernel, prefetch
+from vocabtool.native.kernels import kernel
+from vocabtool.native.primitives import AHEAD, prefetch
 from vocabtool.native.threads import threaded
 from vocabtool.progress import tracked
-from vocabtool.tfidf.count import Block, Place, Tokens
+from vocabtool.tfidf.count import Tokens
 from vocabtool.tfidf.formulas import NORMS
 from vocabtool.tfidf.model import Model, at
+from vocabtool.tfidf.spool import Block, Place
 
 Result = TypeVar("Result")
 
-DROPPED, PROTECTED = -1, -2  # what stands for a token that is not scored
+# What stands for a token that is not scored.
+DROPPED = -1
+PROTECTED = -2
+
+# Multiples of these steps add without rounding, as long as a sum has under 53 bits of them.
+COARSE_STEP = 2.0**-18
+FINE_STEP = 2.0**-46
 
 
 @dataclass(frozen=True)
 class Bags:
-    """A block's scored terms: text t has the items from `offsets[t]` to `offsets[t + 1]`, in order of first sight."""
+    """A block's items. An item is one scored term of one text; they come in order of sight."""
 
     block: Block
-    offsets: I64
-    terms: I32
-    counts: I32
-    scores: F64
-    items: I32  # for each token: its item, DROPPED or PROTECTED
+    offsets: I64  # [texts + 1]; text t has the items from offsets[t] to offsets[t + 1]
+    terms: I32  # [items]
+    counts: I32  # [items]
+    scores: F64  # [items]
+    items: I32  # [tokens]; each token's item, DROPPED or PROTECTED
 
     def texts(self) -> I64:
         """Each item's text in the block."""
         return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
+
+class Unscored(NamedTuple):
+    """The arrays of `Bags` that a kernel fills. `terms` and `counts` are [tokens + 1] here."""
+
+    offsets: I64
+    terms: I32
+    counts: I32
+    items: I32
 
 
 class Scores:
@@ -42,97 +59,111 @@ class Scores:
 
     def __init__(self, model: Model, tokens: Tokens, means: F64 | None = None) -> None:
         """With `means`, one for each fitted term, a term has the same score in every text."""
-        self.model, self.tokens, self.terms = model, tokens, tokens.statistics.terms
-        self.verdicts = verdicts = model.judge(self.terms)
-        self._local = threading.local()
-        self._means = None if means is None else at(means, verdicts.fitted)
-        unscored = np.where(verdicts.protected, PROTECTED, DROPPED)
-        codes = np.append(
-            np.where(verdicts.scored, np.arange(len(self.terms)), unscored), DROPPED
-        ).astype(np.int32)
+        self.model = model
+        self.tokens = tokens
+        self.terms = tokens.statistics.terms
+        self.verdicts = model.judge(self.terms)
+        self._means = None if means is None else at(means, self.verdicts.fitted)
+        self._per_thread = threading.local()
+
+        # A term's code is its number if it is scored. One place more answers for the term -1.
+        unscored = np.where(self.verdicts.protected, PROTECTED, DROPPED)
+        codes = np.where(self.verdicts.scored, np.arange(len(self.terms)), unscored)
+        codes = np.append(codes, DROPPED).astype(np.int32)
         self._code_of_form = codes[tokens.term_of_form]
 
     def map(self, function: Callable[[Bags], Result], description: str) -> Iterator[Result]:
         """The function of each block, in order, on all cores."""
         places = self.tokens.spool.places
-        return tracked(
-            threaded(lambda place: function(self.bags(place)), places), description, len(places)
-        )
+        results = threaded(lambda place: function(self.bags(place)), places)
+        return tracked(results, description, len(places))
 
     def bags(self, place: Place) -> Bags:
-        if not hasattr(self._local, "scratch"):
-            self._local.scratch = np.zeros(len(self.terms), np.int32)
-        block, scratch = self.tokens.spool.read(place), self._local.scratch
-        terms, counts, items = (arrays.empty(len(block.forms) + 1, np.int32) for _ in range(3))
-        offsets = np.zeros(len(block.offsets), np.int64)
-        found = (offsets, terms, counts, items)
-        size = fill_bags(
-            block.offsets, block.forms, len(offsets) - 1, self._code_of_form, scratch, *found
-        )
-        terms, counts = terms[:size], counts[:size]
+        block = self.tokens.spool.read(place)
+        offsets, terms, counts, items = self._count_items(block)
         if self._means is not None:
-            return Bags(block, offsets, terms, counts, self._means.take(terms), items[:-1])
+            return Bags(block, offsets, terms, counts, self._means.take(terms), items)
         scores = self.verdicts.idf.take(terms)
         scores *= self.model.tf(counts, np.diff(block.offsets), np.diff(offsets))
-        bags = Bags(block, offsets, terms, counts, scores, items[:-1])
-        if power := NORMS[self.model.options.chosen("norm")]:
-            texts = bags.texts()
-            norms = np.bincount(texts, np.abs(scores) ** power) ** (1 / power)
-            scores /= np.where(norms == 0, 1, norms)[texts]
+        bags = Bags(block, offsets, terms, counts, scores, items)
+        power = NORMS[self.model.options.chosen("norm")]
+        if power:
+            _normalise(scores, bags.texts(), power)
         return bags
+
+    def _count_items(self, block: Block) -> Unscored:
+        if not hasattr(self._per_thread, "item_of_term"):
+            self._per_thread.item_of_term = np.zeros(len(self.terms), np.int32)
+        tokens = len(block.forms)
+        bags = Unscored(
+            offsets=np.zeros(len(block.offsets), np.int64),
+            terms=arrays.empty(tokens + 1, np.int32),
+            counts=arrays.empty(tokens + 1, np.int32),
+            items=arrays.empty(tokens, np.int32),
+        )
+        size = fill_bags(block, self._code_of_form, self._per_thread.item_of_term, bags)
+        return bags._replace(terms=bags.terms[:size], counts=bags.counts[:size])
+
+
+def _normalise(scores: F64, texts: I64, power: int) -> None:
+    norms = np.bincount(texts, np.abs(scores) ** power) ** (1 / power)
+    scores /= np.where(norms == 0, 1, norms)[texts]
 
 
 def score_sums(scores: Scores) -> F64:
-    """Each fitted term's sum of scores, as a coarse and a fine part. Both add exactly, and so in any order."""
+    """Each fitted term's sum of scores, as a row of coarse parts and a row of fine ones.
+
+    Both add exactly, so the sums do not depend on how the corpus was cut into blocks or parts.
+    """
 
     def split(bags: Bags) -> tuple[I32, F64, F64]:
-        coarse = np.rint(bags.scores * 2.0**18) / 2.0**18
-        return (
-            scores.verdicts.fitted.take(bags.terms),
-            coarse,
-            np.rint((bags.scores - coarse) * 2.0**46) / 2.0**46,
-        )
+        coarse = np.rint(bags.scores / COARSE_STEP) * COARSE_STEP
+        fine = np.rint((bags.scores - coarse) / FINE_STEP) * FINE_STEP
+        return scores.verdicts.fitted.take(bags.terms), coarse, fine
 
-    sums = np.zeros(
-        (2, len(scores.model.statistics.terms) + 1)
-    )  # the last place takes terms that were not fitted
-    for fitted, *parts in scores.map(split, "Averaging"):
-        for row, part in zip(sums, parts, strict=True):
-            np.add.at(row, fitted, part)
+    # One column more takes the terms that were not fitted, whose position is -1.
+    sums = np.zeros((2, len(scores.model.statistics.terms) + 1))
+    for fitted, coarse, fine in scores.map(split, "Averaging"):
+        np.add.at(sums[0], fitted, coarse)
+        np.add.at(sums[1], fitted, fine)
     return sums[:, :-1]
 
 
 def means(model: Model, sums: F64, over: str) -> F64:
     """Each fitted term's mean score: over "all" texts, or over those "containing" it."""
-    return sums.sum(axis=0) / (
-        model.statistics.df if over == "containing" else max(model.statistics.texts, 1)
-    )
+    texts = model.statistics.df if over == "containing" else max(model.statistics.texts, 1)
+    return sums.sum(axis=0) / texts
 
 
 @kernel
-def fill_bags(
-    borders: I64, forms: I32, texts: int, code_of_form: I32, item_of_term: I32,
-    offsets: I64, terms: I32, counts: I32, items: I32,
-) -> int:  # fmt: skip
-    """Fill the arrays of `Bags`, and return the number of items.
+def fill_bags(block: Block, code_of_form: I32, item_of_term: I32, bags: Unscored) -> int:
+    """Fill `bags`, and return the number of items.
 
-    `item_of_term` is never cleared: its value counts only if it points into this text's items, at this term.
+    `code_of_form[forms]` is a scored term, DROPPED or PROTECTED. `item_of_term[terms]` holds each
+    term's latest item. It is never cleared: a value counts only if it points into this text's
+    items, at this term.
     """
-    size, last = 0, borders[texts] - 1
-    for token in range(last + 1):
-        items[token] = code_of_form[forms[token]]
-    for text in range(texts):
-        first = size
-        for token in range(borders[text], borders[text + 1]):
-            prefetch(item_of_term, items[min(token + AHEAD, last)])
+    offsets, terms, counts, items = bags
+    last_token = len(items) - 1
+    for token in range(len(items)):
+        items[token] = code_of_form[block.forms[token]]
+    size = 0
+    for text in range(len(offsets) - 1):
+        first_item = size
+        for token in range(block.offsets[text], block.offsets[text + 1]):
+            prefetch(item_of_term, items[min(token + AHEAD, last_token)])
             term = items[token]
             if term < 0:
                 continue
-            terms[size], counts[size] = term, 0
-            item = min(item_of_term[term], size)
-            item = item if (item >= first) & (terms[item] == term) else size
+            # To spare a branch, a new item is always prepared. It stays only if `size` moves on.
+            terms[size] = term
+            counts[size] = 0
+            latest = min(item_of_term[term], size)
+            is_valid = (latest >= first_item) & (terms[latest] == term)
+            item = latest if is_valid else size
             size += item == size
             counts[item] += 1
-            item_of_term[term] = items[token] = item
+            item_of_term[term] = item
+            items[token] = item
         offsets[text + 1] = size
     return size

@@ -16,8 +16,8 @@ class Statistics:
     texts: int
     tokens: int
     terms: Strings  # in order of first sight
-    count: I64
-    df: I64
+    count: I64  # of each term's tokens
+    df: I64  # of the texts that hold each term
 
     @classmethod
     def empty(cls) -> "Statistics":
@@ -28,19 +28,26 @@ class Statistics:
         return Interner.of(self.terms)
 
     def followed_by(self, later: "Statistics") -> "Statistics":
-        """Of these texts and then the later ones. The index moves on, so that many small parts cost little."""
-        index = vars(self).pop("index", None) or Interner.of(self.terms)
+        """Of these texts and then the later ones."""
+        # The cached index moves on to the result, so that many small parts cost little.
+        index = self.index
+        del self.index
         numbers = index.add(later.terms)
-        count, df = (
-            np.pad(values, (0, len(index) - len(values))) for values in (self.count, self.df)
-        )
+        new_terms = len(index) - len(self.terms)
+        count = np.pad(self.count, (0, new_terms))
         count[numbers] += later.count
+        df = np.pad(self.df, (0, new_terms))
         df[numbers] += later.df
         whole = Statistics(
-            self.texts + later.texts, self.tokens + later.tokens, index.strings(), count, df
+            texts=self.texts + later.texts,
+            tokens=self.tokens + later.tokens,
+            terms=index.strings(),
+            count=count,
+            df=df,
         )
-        vars(whole)["index"] = index
+        whole.index = index
         return whole
 
     def __getstate__(self) -> dict[str, Any]:
+        """Sent to another process without the index, which is quick to build there."""
         return {name: value for name, value in vars(self).items() if name != "index"}

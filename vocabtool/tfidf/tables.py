@@ -8,21 +8,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I64, Bools
-from vocabtool.tfidf.count import Block
+from vocabtool.native.arrays import F64, I32, I64, Bools
 from vocabtool.tfidf.model import Model, at
 from vocabtool.tfidf.scores import Bags, Scores, means
 from vocabtool.tfidf.select import spellings
+from vocabtool.tfidf.spool import Block
 
 Names: TypeAlias = Callable[[I64], pa.Array]  # what texts are called, by their positions
 
-_NOTHING = Bags(
-    Block(0, np.zeros(1, np.int64), np.empty(0, np.int32)),
-    np.zeros(1, np.int64),
-    np.empty(0, np.int32),
-    np.empty(0, np.int32),
-    np.empty(0),
-    np.empty(0, np.int32),
+_NO_TEXTS = Bags(
+    block=Block(first_text=0, offsets=np.zeros(1, np.int64), forms=np.empty(0, np.int32)),
+    offsets=np.zeros(1, np.int64),
+    terms=np.empty(0, np.int32),
+    counts=np.empty(0, np.int32),
+    scores=np.empty(0),
+    items=np.empty(0, np.int32),
 )
 
 
@@ -40,24 +40,21 @@ def per_text(scores: Scores, names: Names) -> Iterator[pa.Table]:
 
 def per_token(scores: Scores, names: Names) -> Iterator[pa.Table]:
     """A token that is not scored has no number and no score."""
-    numbers, written = (
-        scores.model.table.index.find(scores.terms).astype(np.int64) + 1,
-        spellings(scores),
-    )
+    numbers = scores.model.table.index.find(scores.terms).astype(np.int64) + 1
+    written = spellings(scores)
 
     def table(bags: Bags) -> pa.Table:
         first_text, offsets, forms = bags.block
-        texts, terms = (
-            np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)),
-            scores.tokens.term_of_form[forms],
-        )
+        texts = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+        terms = scores.tokens.term_of_form[forms]
+        is_scored = bags.items >= 0
         return arrays.table(
             text=names(first_text + texts),
             position=np.arange(len(forms)) - offsets[texts] + 1,
             token=arrays.pick(written, forms),
             term=arrays.pick(scores.terms, terms),
-            number=_where(bags.items >= 0, numbers[terms]),
-            score=_where(bags.items >= 0, at(bags.scores, bags.items.clip(-1))),
+            number=_or_null(is_scored, numbers[terms]),
+            score=_or_null(is_scored, at(bags.scores, bags.items.clip(-1))),
         )
 
     return _batches(scores, table)
@@ -68,11 +65,9 @@ def per_term(model: Model, sums: F64 | None) -> pa.Table:
     table = model.table
 
     def mean(over: str) -> Any:
-        return (
-            pa.nulls(len(table.terms), pa.float64())
-            if sums is None
-            else at(means(model, sums, over), table.fitted)
-        )
+        if sums is None:
+            return pa.nulls(len(table.terms), pa.float64())
+        return at(means(model, sums, over), table.fitted)
 
     return arrays.table(
         term=table.terms,
@@ -89,29 +84,35 @@ def matrix(scores: Scores) -> Any:
     """A SciPy CSR matrix with a row for each text and a column for each row of the term table."""
     from scipy.sparse import csr_matrix
 
-    columns, statistics = scores.model.table.index.find(scores.terms), scores.tokens.statistics
-    room = int(statistics.df[scores.verdicts.scored].sum())
-    values, indices, offsets = (
-        np.empty(room),
-        np.empty(room, np.int32),
-        np.zeros(statistics.texts + 1, np.int64),
-    )
-    for bags, block_columns in scores.map(lambda bags: (bags, columns.take(bags.terms)), "Scoring"):
-        first = bags.block.first_text
-        place = slice(offsets[first], offsets[first] + len(bags.terms))
-        values[place], indices[place] = bags.scores, block_columns
-        offsets[first : first + len(bags.offsets)] = place.start + bags.offsets
-    result = csr_matrix(
-        (values, indices, offsets), shape=(statistics.texts, len(scores.model.table.terms))
-    )
+    table = scores.model.table
+    statistics = scores.tokens.statistics
+    column_of_term = table.index.find(scores.terms)
+    item_count = int(statistics.df[scores.verdicts.scored].sum())
+    values = np.empty(item_count)
+    columns = np.empty(item_count, np.int32)
+    offsets = np.zeros(statistics.texts + 1, np.int64)
+
+    def with_columns(bags: Bags) -> tuple[Bags, I32]:
+        return bags, column_of_term.take(bags.terms)
+
+    for bags, block_columns in scores.map(with_columns, "Scoring"):
+        first_text = bags.block.first_text
+        start = offsets[first_text]
+        end = start + len(bags.terms)
+        values[start:end] = bags.scores
+        columns[start:end] = block_columns
+        offsets[first_text : first_text + len(bags.offsets)] = start + bags.offsets
+    result = csr_matrix((values, columns, offsets), shape=(statistics.texts, len(table.terms)))
     result.eliminate_zeros()
     return result
 
 
 def _batches(scores: Scores, table: Callable[[Bags], pa.Table]) -> Iterator[pa.Table]:
-    return scores.map(table, "Scoring") if scores.tokens.spool.places else iter([table(_NOTHING)])
+    if not scores.tokens.spool.places:
+        return iter([table(_NO_TEXTS)])  # the columns are still needed
+    return scores.map(table, "Scoring")
 
 
-def _where(present: Bools, values: Any) -> pa.Array:
+def _or_null(present: Bools, values: Any) -> pa.Array:
     column = arrays.to_arrow(values)
     return pc.if_else(arrays.to_arrow(present), column, pa.nulls(len(column), column.type))

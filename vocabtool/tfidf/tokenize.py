@@ -1,11 +1,12 @@
-"""Where the tokens of a block of texts are. A tokenizer is a table with a class for each code point."""
+"""Where the tokens of some texts are. A tokenizer is a table with a class for each code point."""
 
 import re
 import string
+import sys
 import unicodedata
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,147 +14,192 @@ import pyarrow.compute as pc
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, U8, Bools, Strings, code_points, from_code_points
 from vocabtool.native.cache import cached
-from vocabtool.native.kernels import helper, kernel
+from vocabtool.native.kernels import kernel
+from vocabtool.native.primitives import helper
 from vocabtool.words import INVISIBLE
 
-# Only TOKEN is odd, and the classes from JOINER up are those that the scan must stop for.
-OTHER, TOKEN, SPACE, IGNORED, JOINER, ATOM = 0, 1, 2, 4, 6, 8
-JOINERS = "\u200c\u200d\u00ad"
+# The classes. Only TOKEN is odd, so `kind & TOKEN` is 1 in a token and 0 outside. Those from
+# JOINER up are rare, and one comparison finds them.
+OTHER = 0
+TOKEN = 1
+SPACE = 2
+IGNORED = 4  # ends a token, but does not part the atoms of a phrase
+JOINER = 6  # belongs to a token if it stands inside one
+SIGN = 8  # a span of its own, since some phrase has it: the - of O-Ring
+
+JOINERS = "\u200c\u200d\u00ad"  # zero-width non-joiner and joiner, soft hyphen
 KERAS_SEPARATORS = string.punctuation.replace("'", "") + "\t\n "
 
+# In UTF-8, a character's first byte tells its width. Each later byte is 10xxxxxx.
+LEAST_LATER_BYTE = 0b1000_0000
+FIRST_OF_TWO = 0b1100_0000
+FIRST_OF_THREE = 0b1110_0000
+FIRST_OF_FOUR = 0b1111_0000
+LATER_BITS = 6
+LATER_MASK = 0b0011_1111
 
-@dataclass(frozen=True)
-class Spans:
-    """Token i is `data[starts[i]:ends[i]]`, and text t has the tokens from `offsets[t]` to `offsets[t + 1]`."""
 
-    data: U8
-    starts: I64
-    ends: I64
-    offsets: I64
+class Spans(NamedTuple):
+    """Token i is `data[starts[i]:ends[i]]`."""
+
+    data: U8  # [bytes], valid UTF-8
+    starts: I64  # [tokens]
+    ends: I64  # [tokens]
+    offsets: I64  # [texts + 1]; text t has the tokens from offsets[t] to offsets[t + 1]
 
 
 @cache
-def classes(tokenizer: str) -> U8:
+def character_classes(tokenizer: str) -> U8:
+    """The class of every code point."""
     recipe = unicodedata.unidata_version.encode() + Path(__file__).read_bytes()
-    return np.frombuffer(
-        cached(f"{tokenizer}-classes", recipe, lambda: _classify(tokenizer).tobytes()), np.uint8
-    )
+    table = cached(f"{tokenizer}-classes", recipe, lambda: _classify(tokenizer).tobytes())
+    return np.frombuffer(table, np.uint8)
 
 
 def _classify(tokenizer: str) -> U8:
-    everything = "".join(map(chr, range(0x110000)))
-    table = np.zeros(len(everything), np.uint8)
+    everything = "".join(map(chr, range(sys.maxunicode + 1)))
+    classes = np.full(len(everything), OTHER, np.uint8)
     if tokenizer == "keras":
-        table[:] = TOKEN
-        table[code_points(KERAS_SEPARATORS)] = OTHER
+        classes[:] = TOKEN
+        classes[code_points(KERAS_SEPARATORS)] = OTHER
     elif tokenizer == "sklearn":
-        table[code_points("".join(re.findall(r"\w+", everything)))] = TOKEN
+        classes[code_points("".join(re.findall(r"\w+", everything)))] = TOKEN
     else:
-        table[[unicodedata.category(character)[0] in "LMN" for character in everything]] = TOKEN
-        spaces = "".join(filter(str.isspace, everything))
-        for characters, kind in [
-            ("_", TOKEN),
-            (spaces, SPACE),
-            (INVISIBLE, IGNORED),
-            (JOINERS, JOINER),
-        ]:
-            table[code_points(characters)] = kind
-    return table
+        letters_marks_numbers = [unicodedata.category(one)[0] in "LMN" for one in everything]
+        classes[letters_marks_numbers] = TOKEN
+        classes[ord("_")] = TOKEN
+        classes[code_points("".join(filter(str.isspace, everything)))] = SPACE
+        classes[code_points(INVISIBLE)] = IGNORED
+        classes[code_points(JOINERS)] = JOINER
+    return classes
 
 
-def find_tokens(texts: Strings, tokenizer: str, table: U8) -> Spans:
+def find_tokens(texts: Strings, tokenizer: str, classes: U8) -> Spans:
     if tokenizer == "words":
-        return find_spans(texts, table)
-    # These two lower-case a text before they split it. We lower-case each distinct token, which differs for İ and Σ.
-    if tokenizer == "sklearn" and (arrays.buffers(texts)[0] == 0xC4).any():
+        return find_spans(texts, classes)
+    # Keras and scikit-learn lower-case a text before they split it. We lower-case each distinct
+    # token, which is the same but for İ and Σ. A search for their first bytes rules most texts out.
+    if tokenizer == "sklearn" and np.any(arrays.buffers(texts)[0] == "İ".encode()[0]):
         texts = pc.replace_substring(texts, "İ", "I\u0307")
-    has_sigma = arrays.holds_byte(texts, b"\xce")
-    spans = find_spans(
-        arrays.patch(texts, has_sigma, lambda text: _with_settled_sigmas(text, table)), table
-    )
-    if tokenizer == "keras":
-        return spans
-    first = spans.data[spans.starts]
-    longer = spans.ends - spans.starts > np.uint8(1) + (first >= 0xC0) + (first >= 0xE0) + (
-        first >= 0xF0
-    )
-    offsets = spans.offsets - np.searchsorted(np.flatnonzero(~longer), spans.offsets)
-    return Spans(spans.data, spans.starts[longer], spans.ends[longer], offsets)
+    may_have_sigma = arrays.holds_byte(texts, "Σ".encode()[:1])
+    texts = arrays.patch(texts, may_have_sigma, lambda text: _with_lower_sigmas(text, classes))
+    spans = find_spans(texts, classes)
+    return _without_single_characters(spans) if tokenizer == "sklearn" else spans
 
 
-def _with_settled_sigmas(text: str, table: U8) -> str:
+def _with_lower_sigmas(text: str, classes: U8) -> str:
     """Write in lower case each Σ whose small form depends on a letter outside its token."""
     if "Σ" not in text:
         return text
     codes = code_points(text).copy()
-    isolated = from_code_points(np.where(table[codes] == TOKEN, codes, ord(" ")))
-    in_text, in_token = (
-        code_points(re.sub("[^σς]+", "", version.lower())) for version in (text, isolated)
-    )
+    tokens_alone = from_code_points(np.where(classes[codes] == TOKEN, codes, ord(" ")))
+    in_text = code_points(re.sub("[^σς]+", "", text.lower()))
+    in_token = code_points(re.sub("[^σς]+", "", tokens_alone.lower()))
     differs = in_text != in_token
-    codes[np.flatnonzero(np.isin(codes, code_points("Σσς")))[differs]] = in_text[differs]
+    sigmas = np.flatnonzero(np.isin(codes, code_points("Σσς")))
+    codes[sigmas[differs]] = in_text[differs]
     return from_code_points(codes)
 
 
-def find_spans(texts: Strings, table: U8) -> Spans:
+def _without_single_characters(spans: Spans) -> Spans:
+    first_bytes = spans.data[spans.starts]
+    first_widths = np.ones(len(first_bytes), np.uint8)
+    for least in (FIRST_OF_TWO, FIRST_OF_THREE, FIRST_OF_FOUR):
+        first_widths += first_bytes >= least
+    stays = spans.ends - spans.starts > first_widths
+    dropped_before = np.searchsorted(np.flatnonzero(~stays), spans.offsets)
+    return Spans(spans.data, spans.starts[stays], spans.ends[stays], spans.offsets - dropped_before)
+
+
+def find_spans(texts: Strings, classes: U8) -> Spans:
+    """The runs of TOKEN, and each SIGN. The texts must be valid UTF-8."""
     data, borders = arrays.buffers(texts)
     room = len(data) + 1  # only the pages that get written take memory
-    edges, offsets = arrays.empty(2 * room, np.int64), np.zeros(len(borders), np.int64)
-    count = scan(data, borders, len(texts), table, edges, room, offsets)
-    return Spans(data, edges[:count], edges[room : room + count], offsets)
+    edges = arrays.empty(2 * room, np.int64).reshape(2, room)
+    offsets = np.zeros(len(borders), np.int64)
+    count = scan(data, borders, classes, edges, offsets)
+    return Spans(data, starts=edges[0, :count], ends=edges[1, :count], offsets=offsets)
 
 
 def are_single_tokens(words: Strings, tokenizer: str) -> Bools:
-    spans = find_tokens(words, tokenizer, classes(tokenizer))
+    """Which words are one token from end to end."""
+    spans = find_tokens(words, tokenizer, character_classes(tokenizer))
     single = np.diff(spans.offsets) == 1
-    first = spans.offsets[:-1][single]
-    single[single] = spans.ends[first] - spans.starts[first] == arrays.sizes(words)[single]
+    tokens = spans.offsets[:-1][single]
+    single[single] = spans.ends[tokens] - spans.starts[tokens] == arrays.sizes(words)[single]
     return single
 
 
 @helper
-def character(data: U8, at: int) -> tuple[int, int]:
-    """The code point that starts here, and its bytes."""
-    first = data[at] + 0
-    if first < 0x80:
+def class_at(data: U8, at: int, classes: U8) -> tuple[int, int]:
+    """The class of the character that starts here, and its width in bytes."""
+    code, width = decode(data, at)
+    return classes[code], width
+
+
+@helper
+def decode(data: U8, at: int) -> tuple[int, int]:
+    """The code point that starts here, and its width in bytes."""
+    first = data[at]
+    if first < LEAST_LATER_BYTE:
         return first, 1
-    if first < 0xE0:
-        return (first & 0x1F) << 6 | data[at + 1] & 0x3F, 2
-    rest = (data[at + 1] & 0x3F) << 6 | data[at + 2] & 0x3F
-    if first < 0xF0:
-        return (first & 0x0F) << 12 | rest, 3
-    return (first & 0x07) << 18 | rest << 6 | data[at + 3] & 0x3F, 4
+    second = data[at + 1] & LATER_MASK
+    if first < FIRST_OF_THREE:
+        return ((first & ~FIRST_OF_TWO) << LATER_BITS) | second, 2
+    middle = (second << LATER_BITS) | (data[at + 2] & LATER_MASK)
+    if first < FIRST_OF_FOUR:
+        return ((first & ~FIRST_OF_THREE) << (2 * LATER_BITS)) | middle, 3
+    rest = (middle << LATER_BITS) | (data[at + 3] & LATER_MASK)
+    return ((first & ~FIRST_OF_FOUR) << (3 * LATER_BITS)) | rest, 4
 
 
 @kernel
-def scan(data: U8, borders: I64, texts: int, table: U8, edges: I64, room: int, offsets: I64) -> int:
-    """Write each token's start to `edges[i]` and its end to `edges[room + i]`. Returns how many there are.
+def scan(data: U8, borders: I64, classes: U8, edges: I64, offsets: I64) -> int:
+    """Find the spans of the texts that `borders[texts + 1]` cuts `data[bytes]` into.
 
-    Every position is written, and `edge` moves on only at a token's edge: a branch there would be mispredicted.
+    Fills `edges[2, bytes + 1]` with a row of starts and a row of ends, and `offsets[texts + 1]` as
+    in `Spans`. Returns the number of spans.
+
+    A branch at each token's edge would be mispredicted. So every position is written to where the
+    next edge belongs, and stays there only if it is one, because `found` then moves on.
     """
-    edge = 0
-    for text in range(texts):
-        at, end, inside = borders[text], borders[text + 1], 0
+    ends_row = len(edges) // 2
+    found = 0  # edges; each span has two, so the current span is found >> 1
+    for text in range(len(borders) - 1):
+        at = borders[text]
+        end = borders[text + 1]
+        inside = 0  # 1 within a token
         while at < end:
-            code, width = character(data, at)
-            kind = table[code] + 0
+            kind, width = class_at(data, at, classes)
             if kind >= JOINER:
-                if kind == ATOM:
-                    edges[room + (edge >> 1)] = at
-                    edge += inside
-                    edges[edge >> 1], edges[room + (edge >> 1)] = at, at + width
-                    edge, inside, at = edge + 2, 0, at + width
+                if kind == SIGN:
+                    edges[ends_row + (found >> 1)] = at  # ends the token before it, if any
+                    found += inside
+                    edges[found >> 1] = at
+                    at += width
+                    edges[ends_row + (found >> 1)] = at
+                    found += 2
+                    inside = 0
                     continue
-                while kind == JOINER and at + width < end:
-                    code, step = character(data, at + width)
-                    kind = table[code] + 0
-                    width += step * (kind == JOINER)
-                kind &= inside
-            edges[(edge >> 1) + (room & -inside)] = at
-            edge += kind & 1 ^ inside
-            inside = kind & 1
+                kind, width = after_joiners(data, at, width, end, classes)
+                kind &= inside  # joiners count as TOKEN between two of that class
+            row = ends_row & -inside  # -1 has all bits set: the ends if inside, else the starts
+            edges[row + (found >> 1)] = at
+            found += (kind & TOKEN) ^ inside
+            inside = kind & TOKEN
             at += width
-        edges[room + (edge >> 1)] = end
-        edge += inside
-        offsets[text + 1] = edge >> 1
-    return edge >> 1
+        edges[ends_row + (found >> 1)] = end
+        found += inside
+        offsets[text + 1] = found >> 1
+    return found >> 1
+
+
+@helper
+def after_joiners(data: U8, at: int, width: int, end: int, classes: U8) -> tuple[int, int]:
+    """For a joiner of this width: the class that follows its run, and the width of the run."""
+    while at + width < end:
+        kind, step = class_at(data, at + width, classes)
+        if kind != JOINER:
+            return kind, width
+        width += step
+    return OTHER, width
