@@ -5,7 +5,7 @@ from support import program
 
 @pytest.fixture
 def open_page(tmp_path):
-    """Opens a file in Chromium. A script error, a dialog or a request for anything else fails the test."""
+    """Opens a file in Chromium. A script error, a dialog or any other request fails the test."""
     faults = []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -13,15 +13,19 @@ def open_page(tmp_path):
         )
 
         def open_file(name, **options):
+            def on_console(message):
+                if message.type == "error":
+                    faults.append(message.text)
+
+            def on_request(request):
+                if not request.url.endswith(name):
+                    faults.append(request.url)
+
             page = browser.new_page(**options)
             for event in ("pageerror", "dialog"):
                 page.on(event, lambda fault: faults.append(fault))
-            page.on(
-                "console", lambda message: message.type == "error" and faults.append(message.text)
-            )
-            page.on(
-                "request", lambda request: request.url.endswith(name) or faults.append(request.url)
-            )
+            page.on("console", on_console)
+            page.on("request", on_request)
             page.goto((tmp_path / name).as_uri())
             return page
 

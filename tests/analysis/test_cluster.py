@@ -46,9 +46,8 @@ def test_the_wifi_reference(cli):
 )
 def test_tables_in_other_forms(cli, content):
     report = cli("cluster --label 4 --k 3 --json -o out.csv", write("in.txt", content)).json
-    assert report["results"][0]["inertia"] == pytest.approx(
-        vt.cluster(POINTS.round(2), k=3).results[0]["inertia"]
-    )
+    from_python = vt.cluster(POINTS.round(2), k=3)
+    assert report["results"][0]["inertia"] == pytest.approx(from_python.results[0]["inertia"])
     assert len({(row["cluster"], row["label"]) for row in rows("out.csv")}) == 3
     assert len(rows("out.csv")) == 90
 
@@ -69,31 +68,21 @@ def test_many_samples():
 def test_the_page_for_numbers(open_page):
     assert vt.cluster(FRAME, label="ROOM", k="2-4", html="page.html").accuracy["kmeans"] == 1
     page = open_page("page.html")
-    assert [
-        page.locator(f"#{part} svg").count()
-        for part in ("choice", "planes", "profiles", "distributions")
-    ] == [
-        3,
-        4,
-        3,
-        3,
-    ]
+    for section, plots in {"choice": 3, "planes": 4, "profiles": 3, "distributions": 3}.items():
+        assert page.locator(f"#{section} svg").count() == plots
     page.check("input[value=label]")
     assert page.locator("#legend bdi").all_inner_texts() == ["<b>0", "<b>1", "<b>2"]
 
 
 def test_texts_by_folder(cli, open_page):
-    rng, topics = (
-        random.Random(1),
-        {"pumps": ["pump", "seal", "water"], "motors": ["motor", "coil", "volt"]},
-    )
+    rng = random.Random(1)
+    topics = {"pumps": ["pump", "seal", "water"], "motors": ["motor", "coil", "volt"]}
     for topic, words in topics.items():
         for number in range(15):
             write(f"in/{topic}/{number}.txt", " ".join(rng.choices([*words, "the"], k=30)))
     report = cli("cluster in --label folder --k 2-3 --max-df 90% --json --html page.html").json
-    assert sorted(sorted(row["top_terms"]) for row in report["clusters"]) == sorted(
-        map(sorted, topics.values())
-    )
+    top_terms = sorted(sorted(row["top_terms"]) for row in report["clusters"])
+    assert top_terms == sorted(map(sorted, topics.values()))
     assert "motor" in open_page("page.html").inner_text("#contents")
 
 
@@ -126,6 +115,12 @@ def test_pandas_data_keeps_its_index():
     found = vt.cluster(shuffled[["x", "y", "z"]], label=FRAME["room"], k=3).to_pandas()
     assert found["label"].equals(shuffled["room"])
     assert len(set(zip(found["cluster"], found["label"], strict=True))) == 3
+
+
+def test_options_for_texts_are_refused_for_numbers_unless_they_are_off():
+    assert vt.cluster(POINTS, k=3, stem=False, min_df=None).recommended_k == 3
+    with pytest.raises(vt.VocabtoolError, match='"stem" is for texts'):
+        vt.cluster(POINTS, k=3, stem=True)
 
 
 def test_a_sparse_matrix():

@@ -28,11 +28,9 @@ def test_each_row_is_what_shorten_does(texts, options):
     for row in vt.thresholds(texts, **options).thresholds:
         short = model.shorten(threshold=row["threshold"])
         kept = " ".join(short).split()
-        assert (row["tokens_kept"], row["terms_kept"], row["empty_texts"]) == (
-            len(kept),
-            len(set(kept)),
-            short.count(""),
-        )
+        assert row["tokens_kept"] == len(kept)
+        assert row["terms_kept"] == len(set(kept))
+        assert row["empty_texts"] == short.count("")
 
 
 def test_the_page_shows_what_its_command_does(cli, open_page):
@@ -43,18 +41,18 @@ def test_the_page_shows_what_its_command_does(cli, open_page):
         "--html page.html --min-length 2 --vocab",
         SAMPLES / "words.csv",
     )
-    page, shown = open_page("page.html"), set()
+    page = open_page("page.html")
+    shown = set()
     for key in ["Home", "ArrowRight", "ArrowRight", "PageUp", "End", "ArrowLeft", "ArrowLeft"]:
         page.press("#slider", key)
         report = cli(*map(Path, shlex.split(page.inner_text("#command"))[1:]), "--json").json
-        kept = page.eval_on_selector_all(
-            ".sample p",
-            "ps => ps.map(p => [...p.querySelectorAll(':not(.dropped)')].map(s => s.textContent).join(' '))",
-        )
+        kept = [
+            " ".join(sample.locator(":not(.dropped)").all_text_contents())
+            for sample in page.locator(".sample p").all()
+        ]
         assert kept == read("my texts-short.txt").splitlines()
-        assert (
-            page.inner_text("#token-count") == f"({report['tokens_out']} of {report['tokens_in']})"
-        )
+        token_count = f"({report['tokens_out']} of {report['tokens_in']})"
+        assert page.inner_text("#token-count") == token_count
         assert page.inner_text("#empty") == str(report["empty_texts"])
         terms = set(" ".join(kept).lower().split())
         assert page.inner_text("#terms") == str(len(terms))
@@ -62,6 +60,16 @@ def test_the_page_shows_what_its_command_does(cli, open_page):
         assert not set(page.locator("#gone bdi").all_inner_texts()) & terms
         shown.add(report["tokens_out"])
     assert len(shown) >= 5
+
+
+@pytest.mark.parametrize("corpus", ["a.txt", ["a.txt", "b.txt"]])
+def test_a_page_from_python_shows_a_call(open_page, corpus):
+    write("a.txt", read(SAMPLES / "texts.txt"))
+    write("b.txt", "The pump leaks.")
+    vt.thresholds(corpus, html="page.html", min_length=4, stem=False, average="all")
+    page = open_page("page.html")
+    report = eval(page.inner_text("#command"), {"vocabtool": vt})
+    assert page.inner_text("#token-count") == f"({report.tokens_out} of {report.tokens_in})"
 
 
 def test_text_stays_text_in_dark_mode_and_from_right_to_left(open_page):

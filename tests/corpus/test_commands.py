@@ -67,33 +67,34 @@ def test_split(cli):
     assert cli("shorten in.txt --top 1 --split file").out == "a a\n"
 
 
+def save_table(frame, name):
+    if name.endswith(".parquet"):
+        frame.to_parquet(name)
+    elif name.endswith(".jsonl"):
+        frame.to_json(name, orient="records", lines=True)
+    elif name.endswith(".xlsx"):
+        frame.to_excel(name, index=False)
+    else:
+        frame.to_csv(name, sep="\t" if name.endswith(".tsv") else ",", index=False)
+
+
+def load_table(name):
+    as_text = {"dtype": {"id": str}, "na_filter": False}
+    if name.endswith(".parquet"):
+        return pd.read_parquet(name)
+    if name.endswith(".jsonl"):
+        return pd.DataFrame(map(json.loads, read(name).splitlines()))
+    if name.endswith(".xlsx"):
+        return pd.read_excel(name, engine="openpyxl", **as_text)
+    return pd.read_csv(name, sep="\t" if name.endswith(".tsv") else ",", **as_text)
+
+
 @pytest.mark.parametrize("ending", ["csv", "tsv", "csv.gz", "parquet", "jsonl", "xlsx"])
 def test_a_table_keeps_its_other_columns(cli, ending):
-    frame, separator = (
-        pd.DataFrame({"id": ["007", "null", "x"], "Body": TEXTS, "n": [1, 2, 3]}),
-        "\t" if ending == "tsv" else ",",
-    )
-    as_text = {"dtype": {"id": str}, "na_filter": False}
-    save, load = {
-        "parquet": (frame.to_parquet, pd.read_parquet),
-        "jsonl": (
-            lambda name: frame.to_json(name, orient="records", lines=True),
-            lambda name: pd.DataFrame(map(json.loads, read(name).splitlines())),
-        ),
-        "xlsx": (
-            lambda name: frame.to_excel(name, index=False),
-            lambda name: pd.read_excel(name, engine="openpyxl", **as_text),
-        ),
-    }.get(
-        ending,
-        (
-            lambda name: frame.to_csv(name, sep=separator, index=False),
-            lambda name: pd.read_csv(name, sep=separator, **as_text),
-        ),
-    )
-    save(f"in.{ending}")
+    frame = pd.DataFrame({"id": ["007", "null", "x"], "Body": TEXTS, "n": [1, 2, 3]})
+    save_table(frame, f"in.{ending}")
     cli(SHORTEN, f"in.{ending} --column body -o out.{ending}")
-    assert load(f"out.{ending}").to_dict("list") == frame.assign(Body=SHORT).to_dict("list")
+    assert load_table(f"out.{ending}").to_dict("list") == frame.assign(Body=SHORT).to_dict("list")
 
 
 def test_a_table_as_people_save_it(cli):
@@ -115,28 +116,22 @@ def test_no_texts_and_huge_tokens(cli):
     assert cli("shorten --keep 30%", write("in.txt", "")).out == ""
     assert cli("score in.txt").out == "text,term,count,score\n"
     token = "ä" * 600_000
-    assert (
-        cli("shorten --top 1", write("in.txt", f"{token} b {token}\n")).out == f"{token} {token}\n"
-    )
+    write("in.txt", f"{token} b {token}\n")
+    assert cli("shorten --top 1 in.txt").out == f"{token} {token}\n"
 
 
 def test_score_tables(cli):
     write("in.txt", "=a b b\nb\n")
-    assert (
-        cli("score in.txt --tf count --idf gensim").out
-        == "text,term,count,score\n1,a,1,1\n1,b,2,0\n2,b,1,0\n"
-    )
+    per_text = cli("score in.txt --tf count --idf gensim").out
+    assert per_text == "text,term,count,score\n1,a,1,1\n1,b,2,0\n2,b,1,0\n"
     assert cli("score in.txt --per term").out.startswith(
         "term,number,count,df,idf,mean_all,mean_containing\nb,1,3,2,"
     )
     cli("score in.txt --per token -o out.parquet")
     assert pd.read_parquet("out.parquet")["number"].tolist() == [2, 1, 1, 1]
     cli("score in.txt -o out.xlsx")
-    assert next(openpyxl.load_workbook("out.xlsx").active.iter_rows(2, values_only=True))[:3] == (
-        1,
-        "a",
-        1,
-    )
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [cell.value for cell in sheet[2][:3]] == [1, "a", 1]
 
 
 def test_the_summary(cli):
@@ -147,9 +142,8 @@ def test_the_summary(cli):
     printed = cli(*command, "--keep 30%").err.partition("--threshold ")[2].partition(";")[0]
     assert cli(*command, "--threshold", printed).out == read("a.txt")
     assert "The scores run from" in cli("shorten --threshold 99", SAMPLES / "texts.txt").err
-    assert (
-        "1 entry of the vocabulary cannot match" in cli(*command, "--formula sklearn --top 1").err
-    )
+    summary = cli(*command, "--formula sklearn --top 1").err
+    assert "1 entry of the vocabulary cannot match" in summary
 
 
 @pytest.mark.parametrize(
@@ -201,23 +195,14 @@ def test_the_header_is_told_from_the_first_text(cli, content, options, expected)
 
 
 def test_headers_in_sheets(cli, refused):
-    assert (
-        cli("shorten --top 1", workbook("in.xlsx", a=[["review"], ["a a b"], ["c c d"]])).out
-        == "review\na a\nc c\n"
-    )
-    assert (
-        cli("shorten --top 1", workbook("in.xlsx", a=[["a a b"], ["c c d"]])).out
-        == "text\na a\nc c\n"
-    )
-    assert (
-        cli(
-            "shorten --top 1 --column 3", workbook("in.xlsx", a=[[None, "n", "r"], [0, 3, "a"]])
-        ).out
-        == ",n,r\n0,3,a\n"
-    )
-    assert "header above" in refused(
-        "shorten --top 1 --column 2", workbook("in.xlsx", a=[[1, "a b"], [2, "c d"]])
-    )
+    workbook("in.xlsx", a=[["review"], ["a a b"], ["c c d"]])
+    assert cli("shorten --top 1 in.xlsx").out == "review\na a\nc c\n"
+    workbook("in.xlsx", a=[["a a b"], ["c c d"]])
+    assert cli("shorten --top 1 in.xlsx").out == "text\na a\nc c\n"
+    workbook("in.xlsx", a=[[None, "n", "r"], [0, 3, "a"]])
+    assert cli("shorten --top 1 --column 3 in.xlsx").out == ",n,r\n0,3,a\n"
+    workbook("in.xlsx", a=[[1, "a b"], [2, "c d"]])
+    assert "header above" in refused("shorten --top 1 --column 2 in.xlsx")
     assert "no text column" in refused("score", write("in.csv", ",type,message\n0,text,a\n"))
 
 
@@ -226,8 +211,5 @@ def test_a_folder_of_parquet_parts(cli):
     pd.DataFrame({"text": TEXTS}).to_parquet("in/part-0.parquet")
     cli(SHORTEN, "in -o out")
     cli(SHORTEN, "in/part-0.parquet -o other/")
-    assert (
-        list(pd.read_parquet("out")["text"])
-        == list(pd.read_parquet("other/part-0.parquet")["text"])
-        == SHORT
-    )
+    assert list(pd.read_parquet("out")["text"]) == SHORT
+    assert list(pd.read_parquet("other/part-0.parquet")["text"]) == SHORT

@@ -49,10 +49,8 @@ def folder(name):
 )
 def test_shorten_equals_one_process(cli, client, options):
     alone = cli("shorten in -o alone --json", options).json
-    assert (
-        cli("shorten in -o spread --json", options, "--scheduler", client.scheduler.address).json
-        == alone
-    )
+    spread = cli("shorten in -o spread --json", options, "--scheduler", client.scheduler.address)
+    assert spread.json == alone
     assert folder("spread") == folder("alone")
 
 
@@ -66,7 +64,8 @@ class Killer(SchedulerPlugin):
     """Kills the worker that is given the third shortening task."""
 
     def __init__(self, processes):
-        self.processes, self.seen = processes, 0
+        self.processes = processes
+        self.seen = 0
 
     def start(self, scheduler):
         self.scheduler = scheduler
@@ -75,10 +74,8 @@ class Killer(SchedulerPlugin):
         if finish == "processing" and "shorten" in str(key):
             self.seen += 1
             if self.seen == 3:
-                os.kill(
-                    self.processes[self.scheduler.tasks[key].processing_on.address],
-                    getattr(signal, "SIGKILL", 15),
-                )
+                worker = self.scheduler.tasks[key].processing_on.address
+                os.kill(self.processes[worker], getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
 def test_a_worker_is_killed_midway(client):
@@ -99,14 +96,16 @@ def test_a_dask_series(client, on_cluster):
     series = pd.Series([*TEXTS, None], name="txt")
     spread = dd.from_pandas(series, npartitions=5)
     with dask.config.set(scheduler=client if on_cluster else "threads"):
-        model, alone = vt.Tfidf().fit(spread), vt.Tfidf().fit(series)
+        model = vt.Tfidf().fit(spread)
+        alone = vt.Tfidf().fit(series)
         assert model.terms.equals(alone.terms)
-        assert (
-            model.shorten(spread, keep="30%").compute().to_dict()
-            == alone.shorten(keep="30%").to_dict()
-        )
+        expected = alone.shorten(keep="30%").to_dict()
+        assert model.shorten(spread, keep="30%").compute().to_dict() == expected
+        assert model.shorten(keep="30%").compute().to_dict() == expected
 
 
 def test_a_bad_file_gives_its_message(refused, client):
     write("in/bad.txt", "Größe Wärme Öl\n".encode() + b"\xe4")
-    assert "bad.txt, line 2" in refused("fit in -o stats --scheduler", client.scheduler.address)
+    message = refused("fit in -o stats --scheduler", client.scheduler.address)
+    assert "bad.txt, line 2" in message
+    assert message.endswith(refused("fit in -o stats"))  # the workers name the absolute path

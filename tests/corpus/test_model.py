@@ -42,31 +42,19 @@ def test_a_series_keeps_its_index(dtype):
 
 def test_tokenised_texts_stay_lists():
     texts = [None, ["New York", "new york", "a.b"], [], ["a.b", ""]]
-    assert vt.Tfidf().fit(texts).shorten(texts, threshold=1) == [
-        [],
-        ["New York", "new york"],
-        [],
-        [],
-    ]
+    short = vt.Tfidf().fit(texts).shorten(texts, threshold=1)
+    assert short == [[], ["New York", "new york"], [], []]
 
 
 def test_a_path_is_a_corpus():
-    assert vt.Tfidf().fit(write("a.txt", "Oak oak elm\n\noak yew")).shorten(
-        threshold=0.8, lowercase=True
-    ) == [
-        "oak oak elm",
-        "",
-        "yew",
-    ]
+    model = vt.Tfidf().fit(write("a.txt", "Oak oak elm\n\noak yew"))
+    assert model.shorten(threshold=0.8, lowercase=True) == ["oak oak elm", "", "yew"]
 
 
 def test_per_token():
     found = vt.Tfidf(["oak"]).fit(TEXTS).score(per="token")
-    assert found[["text", "position", "token"]].to_numpy().tolist()[:3] == [
-        [0, 1, "Oak"],
-        [0, 2, "oak"],
-        [0, 3, "elm"],
-    ]
+    tokens = found[["text", "position", "token"]].to_numpy().tolist()
+    assert tokens[:3] == [[0, 1, "Oak"], [0, 2, "oak"], [0, 3, "elm"]]
     assert found["number"].fillna(0).tolist() == [1, 1, 0, 1, 0]
 
 
@@ -79,11 +67,10 @@ def test_per_token():
         (lambda: vt.Tfidf().fit([b"bytes"]), "bytes"),
         (lambda: vt.Tfidf().fit(["a", ["b"]]), "one kind"),
         (lambda: vt.Tfidf().fit(["\ud800"]), "surrogate"),
-        (lambda: vt.Tfidf().fit(TEXTS).shorten(), "--keep 30%"),
+        (lambda: vt.Tfidf().fit(TEXTS).shorten(), "keep='30%'"),
         (lambda: vt.Tfidf().fit(TEXTS).shorten(keep=30), "30% or 0.3"),
         (lambda: vt.Tfidf(stem=True), "language"),
         (lambda: vt.Tfidf(tf=lambda c: c / 0).fit(TEXTS).transform(), "finite"),
-        (lambda: vt.thresholds(TEXTS, min_dv=2), "min_df"),
     ],
 )
 def test_bad_calls(call, cause):
@@ -111,15 +98,23 @@ def test_saved_statistics(cli, refused):
     assert cli("shorten b.txt --stats stats --threshold 0.6 --min-df 1").out == "elm O-Ring\n"
     assert "tokenizer words, not sklearn" in refused("score b.txt --stats stats --formula sklearn")
     assert "stemming off" in refused("score b.txt --stats stats --stem --language en")
-    assert "other phrases" in refused(
-        "score b.txt --stats stats --vocab", write("other.txt", "oak\n")
-    )
+    write("other.txt", "oak\n")
+    assert "other phrases" in refused("score b.txt --stats stats --vocab other.txt")
     assert "corpus itself" in refused("shorten b.txt --stats stats --top 1 --average all")
-    assert "not a statistics file" in refused(
-        "score b.txt --stats", write("cut", Path("stats").read_bytes()[:-30])
-    )
+    write("cut", Path("stats").read_bytes()[:-30])
+    assert "not a statistics file" in refused("score b.txt --stats cut")
     cli("fit b.txt --stats stats -o both")
     assert vt.Tfidf.load("both").terms["df"].tolist() == [3, 2, 2]
+
+
+def test_none_leaves_an_option_as_it_was_saved():
+    write("a.txt", "pumps pump\nseals\n")
+    vt.fit("a.txt", "stats", stem=True, language="en", norm="l1")
+    vt.shorten("a.txt", "out.txt", threshold=0.9, stats="stats", stem=None, norm=None)
+    assert read("out.txt") == "pumps pump\nseals\n"
+    assert "norm l1" in vt.Tfidf.load("stats", stem=None, norm=None).formula
+    with pytest.raises(vt.VocabtoolError, match=r"stemming en.*, not off"):
+        vt.Tfidf.load("stats", stem=False)
 
 
 def test_an_own_function_must_be_given_again():
@@ -143,25 +138,22 @@ def test_an_own_function_must_be_given_again():
 )
 def test_the_vectorizer_gives_scikit_learns_matrix(options):
     texts = read(SAMPLES / "texts.txt").splitlines()
-    ours, theirs = vt.TfidfVectorizer(**options), TfidfVectorizer(**options)
-    assert ours.fit_transform(texts[:20]).toarray() == pytest.approx(
-        theirs.fit_transform(texts[:20]).toarray()
-    )
-    assert ours.transform(texts[20:]).toarray() == pytest.approx(
-        theirs.transform(texts[20:]).toarray()
-    )
+    ours = vt.TfidfVectorizer(**options)
+    theirs = TfidfVectorizer(**options)
+    fitted = theirs.fit_transform(texts[:20]).toarray()
+    assert ours.fit_transform(texts[:20]).toarray() == pytest.approx(fitted)
+    unseen = theirs.transform(texts[20:]).toarray()
+    assert ours.transform(texts[20:]).toarray() == pytest.approx(unseen)
     assert list(ours.get_feature_names_out()) == list(theirs.get_feature_names_out())
-    assert (ours.vocabulary_, ours.idf_) == (theirs.vocabulary_, pytest.approx(theirs.idf_))
+    assert ours.vocabulary_ == theirs.vocabulary_
+    assert ours.idf_ == pytest.approx(theirs.idf_)
 
 
 def test_the_vectorizer_in_a_search_and_on_disk():
-    texts, labels = ["pump leaks", "motor hums"] * 6, [0, 1] * 6
-    pipeline = clone(
-        make_pipeline(
-            vt.TfidfVectorizer(vocabulary=vt.Vocabulary(SAMPLES / "words.csv")),
-            LogisticRegression(),
-        )
-    )
+    texts = ["pump leaks", "motor hums"] * 6
+    labels = [0, 1] * 6
+    vectorizer = vt.TfidfVectorizer(vocabulary=vt.Vocabulary(SAMPLES / "words.csv"))
+    pipeline = clone(make_pipeline(vectorizer, LogisticRegression()))
     search = GridSearchCV(
         pipeline,
         {"tfidfvectorizer__formula": ["sklearn", "bm25"]},

@@ -1,5 +1,8 @@
 """The editor's loop."""
 
+import subprocess
+import sys
+
 import pytest
 from support import column, counts, edit_sheet, entries, libreoffice, read, rows, write
 
@@ -30,33 +33,25 @@ def test_the_rows(vocabulary):
         "rnotor": "likely misreading of Motor", "Getriebe": "", "Xqzt": "",
     }  # fmt: skip
     first = sheet.iloc[0]
-    assert (first.name, first["count"], first["df"], first["score"], first["context"]) == (
-        "Antriebswelle",
-        3,
-        2,
-        1.17,
-        TEXTS[0],
-    )
+    assert first.name == "Antriebswelle"
+    assert first[["count", "df", "score", "context"]].tolist() == [3, 2, 1.17, TEXTS[0]]
     assert (report.coverage, report.coverage_if_accepted) == pytest.approx((14 / 22, 21 / 22))
 
 
 def test_the_whole_loop_through_libreoffice(cli, vocabulary):
     cli("scan in.txt --vocab words.csv -o review.ods")
     decisions = {"Antriebswelle": "add", "rnotor": "misreading", "Xqzt": " Reject"}
-    sheet, before = libreoffice("review.ods", "xlsx"), read("words.csv")
-    edit_sheet(
-        sheet,
-        lambda table: [
-            row.update({"vocabtool decision": decisions.get(row["word"])}) for row in table
-        ],
-    )
+    before = read("words.csv")
+
+    def decide(table):
+        for row in table:
+            row["vocabtool decision"] = decisions.get(row["word"])
+
+    sheet = libreoffice("review.ods", "xlsx")
+    edit_sheet(sheet, decide)
     sheet = libreoffice(sheet, "ods")
-    assert counts(vocabulary.extend(sheet)) == {
-        "added": 1,
-        "updated": 1,
-        "rejected": 1,
-        "undecided": 2,
-    }
+    report = vocabulary.extend(sheet)
+    assert counts(report) == {"added": 1, "updated": 1, "rejected": 1, "undecided": 2}
     assert list(rows()[0]) == ["lower", "word", "length", "trigrams", "variants", "misreadings"]
     assert entries()["Motor"]["misreadings"] == "rnotor"
     assert cli("shorten in.txt --vocab words.csv --threshold 0").out.endswith("Der Motor und das\n")
@@ -91,3 +86,14 @@ def test_a_new_scan_keeps_decisions_that_are_not_applied(cli, vocabulary):
     assert "review-earlier-1.csv" in cli("scan in.txt --vocab words.csv -o review.csv").err
     assert "earlier" not in cli("scan in.txt --vocab words.csv -o review.csv").err
     assert vocabulary.extend("review-earlier-1.csv").added == 1
+
+
+def test_a_first_scan_does_not_load_the_editing_code():
+    code = """if True:
+        import sys, vocabtool
+        vocabtool.scan("in.txt", "words.csv", "review.csv")
+        print("vocabtool.vocabulary.api" in sys.modules)
+    """
+    command = [sys.executable, "-c", code]
+    assert subprocess.check_output(command, text=True).strip() == "False"
+    assert subprocess.check_output(command, text=True).strip() == "True"

@@ -112,7 +112,8 @@ def test_reference_selections_and_means():
 
 @given(TRICKY | st.just(TEXTS))
 def test_scikit_learn(texts):
-    texts, theirs = [*texts, "not empty"], TfidfVectorizer()
+    texts = [*texts, "not empty"]
+    theirs = TfidfVectorizer()
     expected = by_cell(theirs.fit_transform(texts), theirs.get_feature_names_out())
     assert scores(texts, formula="sklearn") == pytest.approx(expected, abs=1e-6)
 
@@ -121,14 +122,13 @@ def test_scikit_learn(texts):
 def test_keras(texts):
     from keras_preprocessing.text import Tokenizer
 
-    texts, theirs = [*texts, "not empty"], Tokenizer()
+    texts = [*texts, "not empty"]
+    theirs = Tokenizer()
     theirs.fit_on_texts(texts)
     expected = by_cell(theirs.texts_to_matrix(texts, "tfidf"), theirs.index_word)
     assert scores(texts, formula="keras") == pytest.approx(expected, abs=1e-6)
-    assert (
-        vt.Tfidf(formula="keras").fit(texts).terms.set_index("term")["number"].to_dict()
-        == theirs.word_index
-    )
+    terms = vt.Tfidf(formula="keras").fit(texts).terms
+    assert terms.set_index("term")["number"].to_dict() == theirs.word_index
 
 
 @pytest.fixture

@@ -5,146 +5,174 @@ from collections.abc import Callable
 from functools import partial
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.feature_selection import f_classif
 
-from vocabtool.analysis.cluster import ClusterReport, Fit
+from vocabtool.analysis.cluster_report import ClusterReport
+from vocabtool.analysis.kmeans import Clustering
 from vocabtool.analysis.labels import Labels
-from vocabtool.analysis.page import clipped, write_page
+from vocabtool.analysis.page import LONGEST_LINE, clipped, write_page
 from vocabtool.analysis.samples import Samples
 from vocabtool.native.arrays import F64, I64
 
-POINTS = 2000
-CANDIDATES, PAIRS, DISTRIBUTIONS = 12, 3, 64  # features
+DRAWN_POINTS = 2000
+PAIRS = 3  # of features, each drawn as a plane
+PAIR_CANDIDATES = 12  # features
+DISTRIBUTIONS = 64  # features
+BOX_PERCENTILES = [5, 25, 50, 75, 95]
 MOST_GROUPS = 20  # labels that are drawn apart; the rarer ones share a colour
 PROFILE_POINTS = 150
+PROFILE_REACH = 8  # how far from the recommended k another still gets a silhouette profile
 
 
-def write(
-    path: Path,
-    report: ClusterReport,
-    samples: Samples,
-    labels: Labels | None,
-    fits: dict[int, Fit],
-    shown: I64,
-    projected: F64,
-) -> None:
-    """`shown` are the rows that have silhouettes, and `projected` has all rows' principal components."""
-    k, clusters = report.recommended_k, fits[report.recommended_k].clusters
-    drawn = shown[
-        np.linspace(0, len(shown), min(POINTS, len(shown)), endpoint=False).astype(np.int64)
-    ]
-    names, values = _telling_features(samples, clusters)
-    colourings = {"cluster": ([f"cluster {number + 1}" for number in range(k)], clusters)}
-    colourings |= {"label": _groups(labels)} if labels else {}
-    groups, codes = colourings["label" if labels else "cluster"]
+class Groups(NamedTuple):
+    """One way to colour the samples."""
 
-    def plane(title: str, axes: list[str], points: F64) -> dict[str, Any]:
-        centres = _by_group(points, clusters, k, partial(np.mean, axis=0))
-        return {"title": title, "axes": axes, "points": _rounded(points[drawn]), "centres": centres}
+    names: list[str]
+    codes: I64  # each sample's position in `names`
 
-    shares = [*np.nan_to_num(report.explained_variance), 0][:2]
-    axes = [
-        f"component {number + 1} ({share:.1%} of the variance)"
-        for number, share in enumerate(shares)
-    ]
-    planes = [
-        plane(
-            "Principal components", axes, np.pad(projected, [(0, 0), (0, 2 - projected.shape[1])])
-        )
-    ]
-    for a, b in _best_pairs(values[shown, :CANDIDATES], clusters[shown]):
-        planes.append(plane("Feature pair", [names[a], names[b]], values[:, [a, b]]))
-    box, nearby = (
-        partial(np.percentile, q=[5, 25, 50, 75, 95]),
-        [other for other in fits if abs(other - k) <= 8],
-    )
+
+class Features(NamedTuple):
+    names: list[str]
+    values: F64  # a row for each sample
+
+
+def write(path: Path, report: ClusterReport, clustering: Clustering) -> None:
+    k = clustering.recommended_k
+    measured = clustering.measured_rows
+    evenly = np.linspace(0, len(measured), min(DRAWN_POINTS, len(measured)), endpoint=False)
+    drawn = measured[evenly.astype(np.int64)]
+    features = _telling_features(clustering.samples, clustering.clusters)
+
+    cluster_names = [f"cluster {number + 1}" for number in range(k)]
+    colourings = {"cluster": Groups(cluster_names, clustering.clusters)}
+    if clustering.labels:
+        colourings["label"] = _label_groups(clustering.labels)
+    groups = colourings.get("label", colourings["cluster"])
+
+    box = partial(np.percentile, q=BOX_PERCENTILES)
     data = report.to_dict() | {
-        "summary": [clipped(line, 600) for line in report.summary],
+        "summary": [clipped(line, LONGEST_LINE) for line in report.summary],
         "clusters": [
-            row
-            | {
-                "labels": np.bincount(codes[clusters == number], minlength=len(groups))
-                if labels
-                else []
-            }
+            row | {"labels": _group_sizes(colourings.get("label"), clustering.clusters == number)}
             for number, row in enumerate(report.clusters)
         ],
         "colourings": {
-            name: {"names": texts, "codes": cells[drawn]}
-            for name, (texts, cells) in colourings.items()
+            name: {"names": colouring.names, "codes": colouring.codes[drawn]}
+            for name, colouring in colourings.items()
         },
-        "planes": planes,
+        "planes": _planes(clustering, features, colourings["cluster"], drawn),
         "profiles": [
-            {"k": other, "clusters": _profile(fits[other], shown, other)} for other in nearby
+            {"k": other, "clusters": _profile(clustering, other)}
+            for other in clustering.fits
+            if abs(other - k) <= PROFILE_REACH
         ],
-        "groups": groups,
+        "groups": groups.names,
         "distributions": [
-            {"name": name, "boxes": _by_group(column, codes, len(groups), box)}
-            for name, column in zip(names, values.T, strict=True)
+            {"name": name, "boxes": _by_group(column, groups, box)}
+            for name, column in zip(features.names, features.values.T, strict=True)
         ],
     }
     write_page(path, "cluster", "Clusters", data)
 
 
-def _telling_features(samples: Samples, clusters: I64) -> tuple[list[str], F64]:
-    """Those that differ most between the clusters, with their values."""
+def _telling_features(samples: Samples, clusters: I64) -> Features:
+    """Those that differ most between the clusters, the most telling first."""
     with warnings.catch_warnings(action="ignore"):  # of constant features
-        ranked = np.argsort(-np.nan_to_num(f_classif(samples.values, clusters)[0]), kind="stable")
-    ranked = ranked[: CANDIDATES if samples.are_texts else DISTRIBUTIONS]
-    values = samples.values[:, ranked].toarray() if samples.are_texts else samples.values[:, ranked]
-    return [clipped(samples.features[feature], 40) for feature in ranked], values
+        f_values, _ = f_classif(samples.values, clusters)
+    ranked = np.argsort(-np.nan_to_num(f_values), kind="stable")
+    if samples.are_texts:
+        ranked = ranked[:PAIR_CANDIDATES]
+        values = samples.values[:, ranked].toarray()
+    else:
+        ranked = ranked[:DISTRIBUTIONS]
+        values = samples.values[:, ranked]
+    return Features([clipped(samples.features[feature], 40) for feature in ranked], values)
 
 
-def _by_group(values: F64, codes: I64, groups: int, function: Callable[[F64], Any]) -> list[Any]:
-    return [
-        function(values[codes == code]) if (codes == code).any() else None for code in range(groups)
-    ]
-
-
-def _groups(labels: Labels) -> tuple[list[str], I64]:
-    counts = np.bincount(labels.codes + 1, minlength=len(labels.names) + 1)[1:]
+def _label_groups(labels: Labels) -> Groups:
+    """The commonest labels, and one group for the other samples."""
+    counts = np.bincount(labels.codes[labels.codes >= 0], minlength=len(labels.names))
     kept = np.sort(np.argsort(-counts, kind="stable")[:MOST_GROUPS])
-    renumbered = np.full(len(labels.names) + 1, len(kept))
-    renumbered[kept] = np.arange(len(kept))
-    codes = renumbered[labels.codes]
-    return [clipped(labels.names[code], 30) for code in kept] + ["other or none"] * bool(
-        (codes == len(kept)).any()
-    ), codes
+    other = len(kept)
+    group_of_label = np.full(len(labels.names) + 1, other)  # the last answers for the code -1
+    group_of_label[kept] = np.arange(len(kept))
+    codes = group_of_label[labels.codes]
+    names = [clipped(labels.names[code], 30) for code in kept]
+    if other in codes:
+        names.append("other or none")
+    return Groups(names, codes)
+
+
+def _group_sizes(groups: Groups | None, rows: Any) -> list[int]:
+    if groups is None:
+        return []
+    return np.bincount(groups.codes[rows], minlength=len(groups.names)).tolist()
+
+
+def _by_group(values: F64, groups: Groups, function: Callable[[F64], Any]) -> list[Any]:
+    """The function of each group's values, or None for an empty group."""
+    members = (values[groups.codes == code] for code in range(len(groups.names)))
+    return [function(rows) if len(rows) else None for rows in members]
+
+
+def _planes(
+    clustering: Clustering, features: Features, clusters: Groups, drawn: I64
+) -> list[dict[str, Any]]:
+    """The scatter plots: the principal components, then the best pairs of features."""
+
+    def plane(title: str, axes: list[str], points: F64) -> dict[str, Any]:
+        centres = _by_group(points, clusters, partial(np.mean, axis=0))
+        return {"title": title, "axes": axes, "points": _rounded(points[drawn]), "centres": centres}
+
+    projected = clustering.projection.transform(clustering.points)
+    shares = np.nan_to_num(clustering.projection.explained_variance_ratio_).tolist()
+    if len(shares) == 1:  # a single feature is drawn along a line
+        projected = np.pad(projected, [(0, 0), (0, 1)])
+        shares.append(0)
+    axes = [
+        f"component {number} ({share:.1%} of the variance)"
+        for number, share in enumerate(shares, 1)
+    ]
+    planes = [plane("Principal components", axes, projected)]
+
+    measured = clustering.measured_rows
+    for x, y in _best_pairs(features.values[measured, :PAIR_CANDIDATES], clusters.codes[measured]):
+        axes = [features.names[x], features.names[y]]
+        planes.append(plane("Feature pair", axes, features.values[:, [x, y]]))
+    return planes
 
 
 def _best_pairs(values: F64, clusters: I64) -> list[tuple[int, int]]:
-    """Those in whose plane the most samples lie nearest to their own cluster's centre."""
-    present, scaled = (
-        np.unique(clusters),
-        values / np.where(values.std(axis=0) > 0, values.std(axis=0), 1),
-    )
-    squares = (
-        scaled[:, None, :]
-        - np.array([scaled[clusters == number].mean(axis=0) for number in present])
-    ) ** 2
+    """The features in whose plane the most samples lie nearest to their own cluster's centre."""
+    spreads = values.std(axis=0)
+    scaled = values / np.where(spreads > 0, spreads, 1)
+    present = np.unique(clusters)
+    centres = np.array([scaled[clusters == number].mean(axis=0) for number in present])
+    squares = (scaled[:, None, :] - centres) ** 2  # by sample, centre and feature
 
     def misplaced(pair: tuple[int, int]) -> int:
-        return int((present[squares[:, :, pair].sum(axis=2).argmin(axis=1)] != clusters).sum())
+        nearest = squares[:, :, pair].sum(axis=2).argmin(axis=1)
+        return int((present[nearest] != clusters).sum())
 
     return sorted(combinations(range(values.shape[1]), 2), key=misplaced)[:PAIRS]
 
 
-def _profile(fit: Fit, shown: I64, k: int) -> list[dict[str, Any]]:
-    parts = [fit.silhouettes[fit.clusters[shown] == number] for number in range(k)]
-    return [
-        {
-            "share": len(part) / len(shown),
-            "values": np.quantile(
-                part, np.linspace(1, 0, 2 + PROFILE_POINTS * len(part) // len(shown))
-            ).round(3)
-            if len(part)
-            else [],
-        }
-        for part in parts
-    ]
+def _profile(clustering: Clustering, k: int) -> list[dict[str, Any]]:
+    """For each of k clusters: its share of the samples, and its silhouettes in falling order."""
+    fit = clustering.fits[k]
+    clusters = fit.clusters[clustering.measured_rows]
+    profile = []
+    for number in range(k):
+        silhouettes = fit.silhouettes[clusters == number]
+        values = []
+        if len(silhouettes):
+            points = 2 + PROFILE_POINTS * len(silhouettes) // len(clusters)
+            values = np.quantile(silhouettes, np.linspace(1, 0, points)).round(3).tolist()
+        profile.append({"share": len(silhouettes) / len(clusters), "values": values})
+    return profile
 
 
 def _rounded(values: F64) -> list[list[float]]:

@@ -1,176 +1,130 @@
-"""What each threshold would keep, from one pass over the scores."""
+"""`thresholds`: what each threshold would keep."""
 
+from __future__ import annotations  # help() then shows the types by their short names
+
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from vocabtool.corpus import commands
-from vocabtool.corpus.reports import CorpusReport, facts, number
+from vocabtool.analysis import thresholds_page
+from vocabtool.analysis.curve import TABLE_SHARES, Curve, grid
+from vocabtool.corpus.model import AnyTexts
+from vocabtool.corpus.opening import opened
+from vocabtool.corpus.parameters import (
+    CORPUS_OPTIONS,
+    Average,
+    Paths,
+    Words,
+    documented,
+    given_options,
+)
+from vocabtool.corpus.reports import CorpusReport, corpus_facts, exact_digits
+from vocabtool.corpus.scorer import require_average
+from vocabtool.files.corpora.corpus import Split
 from vocabtool.files.formats.detect import PathLike
-from vocabtool.native.arrays import F64, I64
 from vocabtool.reports import aligned, percent
-from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
-from vocabtool.tfidf.select import droppable, protected_tokens
+from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
+from vocabtool.tfidf.options import Amount, Idf, Tf, Unknown
 
 if TYPE_CHECKING:
     import pandas as pd
 
-SHARES = [
-    0.9,
-    0.8,
-    0.7,
-    0.6,
-    0.5,
-    0.4,
-    0.3,
-    0.2,
-    0.1,
-    0.05,
-    0.01,
-]  # of the tokens that any threshold can keep
-
-
-@cache
-def grid() -> F64:
-    """The thresholds that are tried: every number of three significant digits, so that each is easy to type."""
-    positive = np.array(
-        [float(f"{digits}e{power}") for power in range(-8, 5) for digits in range(100, 1000)]
-    )
-    return np.r_[-positive[::-1], 0.0, positive]
-
-
-def levels(scores: F64) -> I64:
-    """A score stays at the thresholds `grid()[:level]`."""
-    return np.searchsorted(grid(), scores)
-
-
-@dataclass(frozen=True)
-class Curve:
-    """A value for each threshold of the grid."""
-
-    tokens: I64
-    terms: I64
-    empty_texts: I64
-    term_levels: I64  # of each term's best score
-
-    @classmethod
-    def of(cls, scores: Scores) -> "Curve":
-        size, statistics, protected = (
-            len(grid()),
-            scores.tokens.statistics,
-            scores.verdicts.protected,
-        )
-        always = np.append(protected, False)[scores.tokens.term_of_form]
-
-        def collect(bags: Bags) -> tuple[Any, ...]:
-            values, counts = droppable(scores, bags)
-            filled = np.flatnonzero(np.diff(bags.offsets))
-            texts = np.zeros(len(bags.offsets) - 1, np.int64)
-            texts[filled] = levels(np.maximum.reduceat(bags.scores, bags.offsets[filled]))
-            if protected.any():
-                safe = np.flatnonzero(
-                    always.take(bags.block.forms) & ((bags.items >= 0) | (bags.items == PROTECTED))
-                )
-                texts[np.searchsorted(bags.block.offsets, safe, "right") - 1] = size
-            return (
-                np.bincount(levels(values), counts, size + 1),
-                np.bincount(texts, minlength=size + 1),
-                bags,
-            )
-
-        tokens, texts, best = (
-            np.zeros(size + 1),
-            np.zeros(size + 1, np.int64),
-            np.full(len(scores.terms), -np.inf),
-        )
-        for block_tokens, block_texts, bags in scores.map(collect, "Trying thresholds"):
-            tokens, texts = tokens + block_tokens, texts + block_texts
-            np.maximum.at(best, bags.terms, bags.scores)
-        tokens[size] += protected_tokens(scores)
-        term_levels = np.where(protected, size, levels(best))
-        terms = np.bincount(term_levels, minlength=size + 1)
-        return cls(
-            _above(tokens.astype(np.int64)),
-            _above(terms),
-            statistics.texts - _above(texts),
-            term_levels,
-        )
-
-    def steps(self, shares: Any) -> I64:
-        """Places in the grid: one that drops no score, and the lowest that keeps at most each share of the rest."""
-        zero, most, least = len(grid()) // 2, self.tokens[0], self.tokens[-1]
-        first = min(zero, int(np.flatnonzero(self.tokens == most)[-1]))
-        return np.unique(
-            np.r_[
-                first,
-                np.searchsorted(-self.tokens, -(least + np.asarray(shares) * (most - least))).clip(
-                    first, len(grid()) - 1
-                ),
-            ]
-        )
-
-
-def _above(counts: I64) -> I64:
-    return np.cumsum(counts[::-1])[::-1][1:]
-
 
 @dataclass(repr=False, kw_only=True)
 class ThresholdsReport(CorpusReport):
-    thresholds: list[dict[str, Any]]
+    thresholds: list[dict[str, Any]]  # threshold, share_kept, tokens_kept, terms_kept, empty_texts
 
-    def to_pandas(self) -> "pd.DataFrame":
+    def to_pandas(self) -> pd.DataFrame:
+        """A row for each threshold."""
         import pandas as pd
 
         return pd.DataFrame(self.thresholds)
 
     def table(self) -> list[str]:
+        """The lines of the summary that are its result."""
+        header = ["threshold", "share kept", "tokens kept", "terms kept", "texts left empty"]
         rows = [
             [
-                number(row["threshold"]),
+                exact_digits(row["threshold"]),
                 percent(row["share_kept"]),
-                *(f"{row[name]:,}" for name in ("tokens_kept", "terms_kept", "empty_texts")),
+                f"{row['tokens_kept']:,}",
+                f"{row['terms_kept']:,}",
+                f"{row['empty_texts']:,}",
             ]
             for row in self.thresholds
         ]
-        return aligned(
-            [["threshold", "share kept", "tokens kept", "terms kept", "texts left empty"], *rows]
-        )
+        return aligned([header, *rows])
 
-    def lines(self) -> Any:
-        return [*super().lines(), *self.table()]
+    def lines(self) -> Iterator[str]:
+        yield from super().lines()
+        yield from self.table()
 
 
+@documented
 def thresholds(
-    corpus: Any, *, html: PathLike | None = None, average: str | None = None, **options: Any
+    corpus: Paths | AnyTexts,
+    *,
+    html: PathLike | None = None,
+    average: Average | None = None,
+    vocabulary: Words | None = None,
+    formula: FormulaName | None = None,
+    tokenizer: TokenizerName | None = None,
+    tf: Tf | None = None,
+    idf: Idf | None = None,
+    norm: NormName | None = None,
+    unknown: Unknown | None = None,
+    stem: bool | None = None,
+    language: str | None = None,
+    min_length: int | None = None,
+    min_df: Amount | None = None,
+    max_df: Amount | None = None,
+    max_terms: int | None = None,
+    stop_words: Words | None = None,
+    stats: PathLike | None = None,
+    split: Split | None = None,
+    column: str | int | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> ThresholdsReport:
-    """For a range of thresholds: the tokens and terms kept, and the texts left empty. `html` writes a page to try them.
+    """Show what `shorten` would keep at each of a range of thresholds.
 
-    The corpus is files, or texts from Python. The options are those of `shorten`.
+    Returns a report. Its `to_pandas()` has a row for each threshold, with the tokens and terms
+    that are kept, and the texts that are left empty.
+
+    Args:
+        corpus: Files or folders, a DataFrame, or texts as for `Tfidf.fit`.
+        html: A page to write, on which to try the thresholds on the texts. It works offline.
     """
-    commands.require_average(average)
-    with commands.opened(corpus, [html], options) as (tfidf, texts):
-        scores = commands.counted(tfidf, texts, options).scores(
-            tfidf.model, tfidf.averages(average)
-        )
-        curve, total = Curve.of(scores), max(texts.statistics.tokens, 1)
-        rows = [
-            {"threshold": float(grid()[step]), "share_kept": int(curve.tokens[step]) / total}
-            | {
-                "tokens_kept": int(curve.tokens[step]),
-                "terms_kept": int(curve.terms[step]),
-                "empty_texts": int(curve.empty_texts[step]),
-            }
-            for step in curve.steps(SHARES).tolist()
-        ]
-        report = ThresholdsReport(**facts(tfidf.model, texts), thresholds=rows)
+    options = given_options(locals(), [*CORPUS_OPTIONS, "average"])
+    require_average(average)
+    with opened(corpus, options, [html]) as (scorer, texts):
+        scorer = scorer.ready_for(texts)
+        scores = texts.scores(scorer.model, scorer.averages(average))
+        curve = Curve.of(scores)
+        facts = corpus_facts(scorer.model, texts)
+        report = ThresholdsReport(**facts, thresholds=_rows(curve, texts.statistics.tokens))
         if html is not None:
-            from vocabtool.analysis import thresholds_page
-
             thresholds_page.write(
-                Path(html), report, curve, scores, texts, options | {"average": average}
+                Path(html),
+                summary=CorpusReport(**facts),
+                curve=curve,
+                scores=scores,
+                texts=texts,
+                options=options,
             )
             report.notes.append(f"Open {html} in a browser to try the thresholds on your texts.")
     return report
+
+
+def _rows(curve: Curve, all_tokens: int) -> list[dict[str, Any]]:
+    return [
+        {
+            "threshold": float(grid()[step]),
+            "share_kept": int(curve.tokens[step]) / max(all_tokens, 1),
+            "tokens_kept": int(curve.tokens[step]),
+            "terms_kept": int(curve.terms[step]),
+            "empty_texts": int(curve.empty_texts[step]),
+        }
+        for step in curve.steps(TABLE_SHARES)
+    ]

@@ -1,142 +1,176 @@
-"""From files to files: the twins of the commands shorten, score and fit.
+"""From files to files: the twins of the commands shorten, score and fit."""
 
-Each takes the options of `Tfidf`, and `split`, `column`, `sheet`, `encoding` and `stats`. The output "-" is standard
-output.
-"""
+from __future__ import annotations  # help() then shows the types by their short names
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, get_args
 
-from vocabtool.corpus.model import AVERAGES, Tfidf, as_texts
-from vocabtool.corpus.reports import CorpusReport, ShortenReport, facts
-from vocabtool.corpus.texts import FileTexts, Texts, are_paths
+from vocabtool.corpus import saved
+from vocabtool.corpus.opening import is_path, opened
+from vocabtool.corpus.parameters import Average, Paths, Per, Words, documented, given_options
+from vocabtool.corpus.reports import CorpusReport, ShortenReport, corpus_facts
+from vocabtool.corpus.scorer import require_average
+from vocabtool.corpus.shortening import Shortening
+from vocabtool.corpus.texts import FileTexts
 from vocabtool.errors import VocabtoolError, require_choice
-from vocabtool.files import output as outputs
-from vocabtool.files.corpora import Corpus, Reading
-from vocabtool.files.corpus_tables import text_column
+from vocabtool.files.corpora.corpus import Split
+from vocabtool.files.corpora.writing import write_texts
 from vocabtool.files.formats.detect import PathLike
-from vocabtool.tfidf.options import Options, Selection
+from vocabtool.files.output import require_table_name, write_table
+from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
+from vocabtool.tfidf.options import Amount, Idf, Selection, Share, Tf, Unknown
 
-Paths: TypeAlias = PathLike | Sequence[PathLike]
 
-
+@documented
 def shorten(
     corpus: Paths,
     output: PathLike,
     *,
     threshold: float | None = None,
-    keep: float | str | None = None,
+    keep: Share | None = None,
     top: int | None = None,
-    average: str | None = None,
+    average: Average | None = None,
     lowercase: bool = False,
     scheduler: Any = None,
-    **options: Any,
+    vocabulary: Words | None = None,
+    formula: FormulaName | None = None,
+    tokenizer: TokenizerName | None = None,
+    tf: Tf | None = None,
+    idf: Idf | None = None,
+    norm: NormName | None = None,
+    unknown: Unknown | None = None,
+    stem: bool | None = None,
+    language: str | None = None,
+    min_length: int | None = None,
+    min_df: Amount | None = None,
+    max_df: Amount | None = None,
+    max_terms: int | None = None,
+    stop_words: Words | None = None,
+    stats: PathLike | None = None,
+    split: Split | None = None,
+    column: str | int | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> ShortenReport:
-    """Write the shortened texts in the corpus's own shape. `scheduler` is a Dask address or client."""
-    selection = Selection(threshold, keep, top, lowercase)
+    """Shorten the texts of files to their best tokens. Give one of `threshold`, `keep` and `top`.
+
+    Returns a report with the tokens in and out, the threshold and the coverage. For texts in
+    memory, see `Tfidf.shorten`.
+
+    Args:
+        corpus: A text file, a table or a folder, or a list of them. "-" is standard input.
+        output: Where the texts go, in the corpus's own shape. "-" is standard output.
+    """
+    options = given_options(locals())
+    selection = Selection(threshold=threshold, keep=keep, top=top, lowercase=lowercase)
     require_average(average)
-    with opened(_files(corpus), [output], options, scheduler) as (tfidf, texts):
+    with opened(_as_paths(corpus), options, [output], scheduler) as (scorer, texts):
         assert isinstance(texts, FileTexts)
-        blocks = tfidf.shortened(counted(tfidf, texts, options), selection, average)
-        texts.corpus.write(output, blocks)
-        next(blocks, None)  # the report follows the last block
-    assert tfidf.report is not None
-    return tfidf.report
+        scorer = scorer.ready_for(texts)
+        shortening = Shortening(scorer, texts, selection, average)
+        blocks = shortening.blocks()
+        write_texts(output, texts.corpus, blocks)
+        next(blocks, None)  # the writer stops at the last text; this lets the pass end
+        return shortening.report()
 
 
+@documented
 def score(
     corpus: Paths,
     output: PathLike,
     *,
-    per: str = "text",
-    average: str | None = None,
-    **options: Any,
+    per: Per = "text",
+    average: Average | None = None,
+    vocabulary: Words | None = None,
+    formula: FormulaName | None = None,
+    tokenizer: TokenizerName | None = None,
+    tf: Tf | None = None,
+    idf: Idf | None = None,
+    norm: NormName | None = None,
+    unknown: Unknown | None = None,
+    stem: bool | None = None,
+    language: str | None = None,
+    min_length: int | None = None,
+    min_df: Amount | None = None,
+    max_df: Amount | None = None,
+    max_terms: int | None = None,
+    stop_words: Words | None = None,
+    stats: PathLike | None = None,
+    split: Split | None = None,
+    column: str | int | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
 ) -> CorpusReport:
-    """Write a table of scores: per term of each text, per token, or per term of the corpus."""
-    require_choice("per", per, ["text", "token", "term"])
+    """Write the TF-IDF scores of the texts of files as a table.
+
+    Returns a report with the texts, tokens and terms, and the coverage. For a DataFrame, see
+    `Tfidf.score`.
+
+    Args:
+        corpus: A text file, a table or a folder, or a list of them. "-" is standard input.
+        output: The table to write. Its ending picks the format, and "-" is standard output.
+    """
+    options = given_options(locals())
+    require_choice("per", per, get_args(Per))
     require_average(average)
-    outputs.require_table_name(output)
-    with opened(_files(corpus), [output], options) as (tfidf, texts):
-        outputs.write_table(
-            Path(output), tfidf.score_tables(counted(tfidf, texts, options), per, average), "scores"
-        )
-        return CorpusReport(**facts(tfidf.model, texts))
+    require_table_name(output)
+    with opened(_as_paths(corpus), options, [output]) as (scorer, texts):
+        scorer = scorer.ready_for(texts)
+        write_table(Path(output), scorer.score_tables(texts, per, average), "scores")
+        return CorpusReport(**corpus_facts(scorer.model, texts))
 
 
-def fit(corpus: Paths, output: PathLike, *, scheduler: Any = None, **options: Any) -> CorpusReport:
-    """Save the corpus's statistics. With `stats`, they are added to those."""
-    with opened(_files(corpus), [output], options, scheduler) as (tfidf, texts):
-        tfidf.partial_fit(texts).save(output)
-        texts.statistics = texts.statistics if options.get("stats") else tfidf.model.statistics
-        return CorpusReport(**facts(tfidf.model, texts))
+@documented
+def fit(
+    corpus: Paths,
+    output: PathLike,
+    *,
+    scheduler: Any = None,
+    vocabulary: Words | None = None,
+    formula: FormulaName | None = None,
+    tokenizer: TokenizerName | None = None,
+    tf: Tf | None = None,
+    idf: Idf | None = None,
+    norm: NormName | None = None,
+    unknown: Unknown | None = None,
+    stem: bool | None = None,
+    language: str | None = None,
+    min_length: int | None = None,
+    min_df: Amount | None = None,
+    max_df: Amount | None = None,
+    max_terms: int | None = None,
+    stop_words: Words | None = None,
+    stats: PathLike | None = None,
+    split: Split | None = None,
+    column: str | int | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+) -> CorpusReport:
+    """Save the statistics of the texts of files, with the options and the vocabulary.
+
+    Returns a report with the texts, tokens and terms, and the coverage.
+
+    Args:
+        corpus: A text file, a table or a folder, or a list of them. "-" is standard input.
+        output: The file to save, for `stats` and `Tfidf.load`.
+        stats: Saved statistics, to which the corpus's are added. Their vocabulary and options
+            hold where you give none.
+    """
+    options = given_options(locals())
+    with opened(_as_paths(corpus), options, [output], scheduler) as (scorer, texts):
+        scorer = scorer.followed_by(texts.count(scorer.lookup, keep_tokens=False))
+        saved.write(Path(output), scorer.model)
+        if not stats:  # the two are equal; the report tells them apart by identity
+            texts.statistics = scorer.model.statistics
+        return CorpusReport(**corpus_facts(scorer.model, texts))
 
 
-def require_average(average: str | None) -> None:
-    if average is not None:
-        require_choice("average", average, AVERAGES)
-
-
-def _files(corpus: Any) -> list[Path]:
-    paths = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
-    if not isinstance(paths, list | tuple) or not all(
-        isinstance(path, str | os.PathLike) for path in paths
-    ):
+def _as_paths(corpus: Any) -> list[Path]:
+    paths = [corpus] if is_path(corpus) else corpus
+    if not isinstance(paths, list | tuple) or not all(map(is_path, paths)):
         raise VocabtoolError(
             "This call reads files. For texts in memory, use the methods of Tfidf."
         )
     if not paths:
         raise VocabtoolError("No corpus was given. Name a file or a folder.")
-    return [*map(Path, paths)]
-
-
-@contextmanager
-def opened(
-    corpus: Any, targets: Sequence[PathLike | None], options: dict[str, Any], scheduler: Any = None
-) -> Iterator[tuple[Tfidf, Texts]]:
-    """Check the options and the outputs, and find the texts, before any long work starts."""
-    options = {name: value for name, value in options.items() if value is not None}
-    reading = Reading(
-        **{
-            field.name: str(options.pop(field.name))
-            for field in fields(Reading)
-            if field.name in options
-        }
-    )
-    inputs = [
-        path
-        for name in ("stats", "vocabulary", "stop_words")
-        if are_paths(path := options.get(name), True) and not isinstance(path, list | tuple)
-    ]
-    stats = options.pop("stats", None)
-    Options.of(
-        {name: value for name, value in options.items() if name not in ("vocabulary", "stop_words")}
-    )
-    with ExitStack() as stack:
-        if are_paths(corpus, names_count=True):
-            files = stack.enter_context(Corpus.of(corpus, reading))
-            for target in targets:
-                files.refuse_overwriting(target, inputs)
-            texts: Texts = FileTexts(files)
-            if scheduler is not None:
-                from vocabtool.corpus.distributed import DaskFiles, connected
-
-                texts = DaskFiles(files, stack.enter_context(connected(scheduler)))
-        else:
-            for target in targets:
-                outputs.refuse_overwriting(target, inputs)
-            is_table = hasattr(corpus, "columns")
-            texts = as_texts(
-                corpus[text_column(list(corpus.columns), reading.column, "the DataFrame")]
-                if is_table
-                else corpus
-            )
-        yield Tfidf.load(stats, **options) if stats else Tfidf(**options), texts
-
-
-def counted(tfidf: Tfidf, texts: Texts, options: dict[str, Any]) -> Texts:
-    """Read the texts, and fit on them unless there are saved statistics."""
-    return tfidf.read(texts) if options.get("stats") else tfidf.fit(texts).read(None)
+    return [Path(path) for path in paths]

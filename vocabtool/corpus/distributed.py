@@ -1,13 +1,13 @@
 """Texts in parts on Dask's workers, which run the same engine.
 
-A task reads its part, and returns numbers or shortened texts. It keeps and writes nothing, so Dask can run it again
-when a worker is lost.
+A part is a run of files, or a partition of a Series. A task reads its part, and returns numbers or
+shortened texts. It keeps and writes nothing, so Dask can run it again when a worker is lost.
 """
 
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -16,10 +16,10 @@ from uuid import uuid4
 import numpy as np
 import pyarrow as pa
 
-from vocabtool import progress
+from vocabtool import interface, progress
 from vocabtool.corpus.texts import FileTexts, PythonTexts, Texts
 from vocabtool.errors import VocabtoolError, needs_extra
-from vocabtool.files.corpora import Corpus
+from vocabtool.files.corpora.corpus import Corpus, CorpusFile
 from vocabtool.native.arrays import F64
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
@@ -32,51 +32,69 @@ with needs_extra("dask"):
     import distributed
 
 PART_BYTES = 128 << 20
+PARTS_PER_WORKER = 4  # at least, so that the workers finish at about the same time
+TASKS_PER_THREAD = 3  # that run or wait to be fetched
 CONNECT_SECONDS = 10
 
 
+@dataclass(frozen=True)
+class FileRun:
+    """Some of a corpus's files."""
+
+    corpus: Corpus
+    on_command_line: bool  # so that a worker's message is in the words of the caller
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What every task of a second pass needs."""
+
+    model: Model
+    means: F64 | None
+
+
+# The tasks, which run on the workers
+
+
 def _opened(part: Any) -> Texts:
-    return FileTexts(part) if isinstance(part, Corpus) else PythonTexts(part)
+    if not isinstance(part, FileRun):
+        return PythonTexts(part)
+    interface.on_command_line = part.on_command_line
+    return FileTexts(part.corpus)
 
 
-def _count(part: Any, lookup: Lookup) -> tuple[Statistics, list[int], dict[str, None]]:
-    statistics = _opened(part).count(lookup, keep_tokens=False)
-    return (
-        (statistics, [source.texts for source in part.sources], part.notes)
-        if isinstance(part, Corpus)
-        else (statistics, [], {})
-    )
-
-
-def _read(part: Any, model: Model) -> Texts:
+def _read(part: Any, scoring: Scoring) -> Texts:
     texts = _opened(part)
-    texts.count(model.lookup)
+    texts.count(scoring.model.lookup)
     return texts
 
 
-def _apply(function: Callable[..., Any], part: Any, shared: tuple[Model, F64 | None]) -> Any:
-    return function(_read(part, shared[0]).scores(*shared))
+def _count_partition(series: Any, lookup: Lookup) -> Statistics:
+    return _opened(series).count(lookup, keep_tokens=False)
 
 
-def _shorten(
-    selection: Selection, part: Any, shared: tuple[Model, F64 | None]
-) -> tuple[list[pa.Array], Totals]:
+def _count_files(run: FileRun, lookup: Lookup) -> tuple[Statistics, list[int], dict[str, None]]:
+    """The statistics, and what reading has learnt: each file's number of texts, and the notes."""
+    statistics = _opened(run).count(lookup, keep_tokens=False)
+    return statistics, [file.texts for file in run.corpus.files], run.corpus.notes
+
+
+def _apply(function: Callable[..., Any], part: Any, scoring: Scoring) -> Any:
+    return function(_read(part, scoring).scores(scoring.model, scoring.means))
+
+
+def _shorten(selection: Selection, part: Any, scoring: Scoring) -> tuple[list[pa.Array], Totals]:
     totals = Totals()
-    return list(_read(part, shared[0]).shortened(*shared, selection, totals)), totals
+    blocks = _read(part, scoring).shortened(scoring.model, scoring.means, selection, totals)
+    return list(blocks), totals
 
 
-def _shorten_partition(
-    series: Any, selection: list[Selection], shared: tuple[Model, F64 | None]
-) -> Any:
-    texts = _read(series, shared[0])
-    return texts.shaped(texts.shortened(*shared, selection[0], Totals()))
+def _shorten_partition(series: Any, selection: Selection, scoring: Scoring) -> Any:
+    texts = _read(series, scoring)
+    return texts.shaped(texts.shortened(scoring.model, scoring.means, selection, Totals()))
 
 
-def _node(value: Any) -> Any:
-    """Sent once, as part of the graph. Scattered data would be lost with its worker."""
-    return dask.delayed(_unwrap)(
-        dask.delayed(_Wrapped(value), name=f"vocabtool-{uuid4().hex}", traverse=False)
-    )
+# The caller's side
 
 
 class _Wrapped:
@@ -90,86 +108,106 @@ def _unwrap(wrapped: _Wrapped) -> Any:
     return wrapped.value
 
 
-class _Parts(Texts):
+def _node(value: Any) -> Any:
+    """Sent once, as part of the graph. Scattered data would be lost with its worker."""
+    wrapped = dask.delayed(_Wrapped(value), name=f"vocabtool-{uuid4().hex}", traverse=False)
+    return dask.delayed(_unwrap)(wrapped)
+
+
+class _TextsOnWorkers(Texts):
     parts: list[Any]  # delayed
-    client: Any = None
-
-    def _map(self, function: Callable[..., Any], shared: Any, description: str) -> Iterator[Any]:
-        return progress.tracked(
-            self._results(function, _node(shared)), description, len(self.parts)
-        )
-
-    def _results(self, function: Callable[..., Any], shared: Any) -> Iterator[Any]:
-        """In order, with a bounded number waiting."""
-        if self.client is None:
-            yield from dask.compute(
-                *(dask.delayed(function, pure=False)(part, shared) for part in self.parts)
-            )
-            return
-        shared, running = self.client.compute(shared), deque[Any]()
-        window = 3 * max(sum(self.client.nthreads().values()), 2)
-        for part in self.parts:
-            running.append(self.client.compute(dask.delayed(function, pure=False)(part, shared)))
-            if len(running) > window:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-
-    def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
-        self.statistics, self._counted = Statistics.empty(), []
-        for statistics, *facts in self._map(_count, lookup, "Reading the texts"):
-            self.statistics = self.statistics.followed_by(statistics)
-            self._counted.append(facts)
-        return self.statistics
+    client: Any = None  # without one, Dask's current scheduler runs the tasks
 
     def map_parts(self, model: Model, means: F64 | None = None) -> MapParts:
-        return lambda function: self._map(partial(_apply, function), (model, means), "Scoring")
+        scoring = Scoring(model, means)
+        return lambda function: self._map(partial(_apply, function), scoring, "Scoring")
 
     def shortened(
         self, model: Model, means: F64 | None, selection: Selection, totals: Totals
     ) -> Iterator[pa.Array]:
-        for blocks, part in self._map(partial(_shorten, selection), (model, means), "Shortening"):
-            totals.add(part)
+        results = self._map(partial(_shorten, selection), Scoring(model, means), "Shortening")
+        for blocks, totals_of_part in results:
+            totals.add(totals_of_part)
             yield from blocks
 
+    def _map(self, task: Callable[..., Any], shared: Any, description: str) -> Iterator[Any]:
+        """`task(part, shared)` for each part, in order."""
+        results = self._results(dask.delayed(task, pure=False), _node(shared))
+        return progress.tracked(results, description, len(self.parts))
 
-class DaskFiles(_Parts, FileTexts):
+    def _results(self, task: Any, shared: Any) -> Iterator[Any]:
+        if self.client is None:
+            yield from dask.compute(*(task(part, shared) for part in self.parts))
+            return
+        shared = self.client.compute(shared)
+        threads = max(sum(self.client.nthreads().values()), 2)
+        running: deque[Any] = deque()
+        for part in self.parts:
+            running.append(self.client.compute(task(part, shared)))
+            if len(running) > TASKS_PER_THREAD * threads:  # results must not pile up in memory
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+
+class DaskFiles(_TextsOnWorkers, FileTexts):
     """The workers see the files under the same paths."""
 
     def __init__(self, corpus: Corpus, client: Any) -> None:
-        self.corpus, self.client = corpus, client
-        ends = np.cumsum([source.path.stat().st_size + 1 for source in corpus.sources])
-        size = min(PART_BYTES, ends[-1] // (4 * max(len(client.nthreads()), 1)) + 1)
-        cuts = [0, *(np.flatnonzero(np.diff(ends // size)) + 1).tolist(), len(ends)]
-        sources = [replace(source, path=source.path.absolute()) for source in corpus.sources]
-        for source in sources:
-            if source.rows:
-                source.rows.path = source.path
+        self.corpus = corpus
+        self.client = client
+        files = [_with_absolute_path(file) for file in corpus.files]
+        workers = max(len(client.nthreads()), 1)
         self.parts = [
-            _node(Corpus(corpus.paths[:1], corpus.reading, sources[start:end]))
-            for start, end in pairwise(cuts)
+            _node(FileRun(Corpus(corpus.paths[:1], corpus.reading, run), interface.on_command_line))
+            for run in _runs_of_even_size(files, workers)
         ]
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
-        statistics = super().count(lookup)
-        for source, texts in zip(
-            self.corpus.sources, (n for counts, _ in self._counted for n in counts), strict=True
-        ):
-            source.texts = texts
-        self.corpus.notes = {note: None for _, notes in self._counted for note in notes}
-        return statistics
+        self.statistics = Statistics.empty()
+        texts_per_file = []
+        for statistics, texts, notes in self._map(_count_files, lookup, "Reading the texts"):
+            self.statistics = self.statistics.followed_by(statistics)
+            self.corpus.notes |= notes
+            texts_per_file += texts
+        for file, texts in zip(self.corpus.files, texts_per_file, strict=True):
+            file.texts = texts
+        return self.statistics
 
 
-class DaskSeries(_Parts):
+def _with_absolute_path(file: CorpusFile) -> CorpusFile:
+    """A worker has its own working folder."""
+    path = file.path.absolute()
+    if file.table:
+        file.table.path = path
+    return replace(file, path=path)
+
+
+def _runs_of_even_size(files: list[CorpusFile], workers: int) -> list[list[CorpusFile]]:
+    ends = np.cumsum([file.path.stat().st_size + 1 for file in files])
+    run_bytes = min(PART_BYTES, ends[-1] // (PARTS_PER_WORKER * workers) + 1)
+    run_of_file = ends // run_bytes
+    starts = np.flatnonzero(np.diff(run_of_file)) + 1
+    return [files[start:end] for start, end in pairwise([0, *starts.tolist(), len(files)])]
+
+
+class DaskSeries(_TextsOnWorkers):
     def __init__(self, series: Any) -> None:
         if getattr(series, "ndim", 0) != 1 or not hasattr(series, "map_partitions"):
             raise VocabtoolError(
                 "Of Dask's collections, texts can come from a Series. Give one column."
             )
-        self.series, self.parts = series, series.to_delayed()
+        self.dask_series = series
+        self.parts = series.to_delayed()
 
     def describe(self) -> str:
         return "from a Dask Series"
+
+    def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
+        self.statistics = Statistics.empty()
+        for statistics in self._map(_count_partition, lookup, "Reading the texts"):
+            self.statistics = self.statistics.followed_by(statistics)
+        return self.statistics
 
     def scores(self, model: Model, means: F64 | None = None) -> Any:
         raise VocabtoolError(
@@ -177,9 +215,10 @@ class DaskSeries(_Parts):
         )
 
     def shorten_lazily(self, model: Model, means: F64 | None, selection: Selection) -> Any:
-        meta = self.series._meta.astype(object if self.series.dtype == object else "str")
-        return self.series.map_partitions(
-            _shorten_partition, _node([selection]), _node((model, means)), meta=meta
+        series = self.dask_series
+        meta = series._meta.astype(object if series.dtype == object else "str")
+        return series.map_partitions(
+            _shorten_partition, _node(selection), _node(Scoring(model, means)), meta=meta
         )
 
 

@@ -1,7 +1,6 @@
 """What a word that the vocabulary lacks looks like: an inflection, a compound, or a misreading."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,118 +8,144 @@ import numpy as np
 from vocabtool.native import arrays
 from vocabtool.tfidf.model import Model, at
 
-ENDINGS = [
-    "s",
-    "n",
-    "e",
-    "en",
-    "es",
-    "er",
-    "em",
-    "ern",
-    "ens",
-    "nen",
-    "ed",
-    "ing",
-]  # German and English
-LINKS = ["", "s", "es", "n", "en"]
-SHORTEST_PART, LONGEST_WORD = 3, 60
-DETOUR = 1.0  # what a link, a dropped e or an ending takes from the merit of a split
-SURE, POSSIBLE = 6.5, 11.0  # costs of a misreading, in nats
+# German and English.
+ENDINGS = ["s", "n", "e", "en", "es", "er", "em", "ern", "ens", "nen", "ed", "ing"]
+LINKS = ["s", "es", "n", "en"]  # between the members of a compound
+SHORTEST_MEMBER = 3
+MOST_MEMBERS = 4
+LONGEST_COMPOUND = 60
+DETOUR = 1.0  # what a link, a dropped e, an ending or a very short member takes from a merit
+# The costs of a misreading, in nats.
+SURE = 6.5
+POSSIBLE = 11.0
 
 
-@dataclass(frozen=True)
-class Nearest:
+class Nearest(NamedTuple):
+    """The entry that a word is most easily a misreading of."""
+
     word: str
     cost: float
-    count: int  # in the corpus
+    occurrences: int  # in the corpus
 
 
-class Part(NamedTuple):
-    word: str
+class KnownWord(NamedTuple):
+    word: str  # as the vocabulary spells it
     merit: float  # grows with its count in the corpus
+
+
+class Compound(NamedTuple):
+    """One way to read a word as entries. The better of two compares as greater."""
+
+    merit: float
+    pieces: list[str]  # the members, and the links between them
 
 
 class Hints:
     def __init__(self, model: Model, words: list[str]) -> None:
         """All that may be asked of the vocabulary about these words is looked up at once."""
-        lookup, statistics = model.lookup, model.statistics
-        texts = list(
-            {piece for word in words if len(word) <= LONGEST_WORD for piece in _pieces(word)}
-        )
-        pieces = arrays.strings(
-            [*texts, *(map(str.capitalize, texts) if lookup.case_sensitive else [])]
-        )
+        lookup = model.lookup
+        statistics = model.statistics
+        wanted = list({piece for word in words for piece in _pieces(word.lower())})
+        if lookup.case_sensitive:
+            wanted += [piece.capitalize() for piece in wanted]
+        pieces = arrays.strings(wanted)
         rows = lookup.entries(pieces)
-        pieces, spellings = (
-            arrays.pick(pieces, rows >= 0),
-            arrays.pick(lookup.vocabulary.words, rows[rows >= 0]),
-        )
-        merits = np.log1p(at(statistics.count, statistics.index.find(pieces))).tolist()
-        parts = map(Part, spellings.to_pylist(), merits)
-        self._entries = dict(zip(map(str.lower, pieces.to_pylist()), parts, strict=True))
+        known = arrays.pick(pieces, rows >= 0)
+        spellings = arrays.pick(lookup.vocabulary.words, rows[rows >= 0]).to_pylist()
+        merits = np.log1p(at(statistics.count, statistics.index.find(known))).tolist()
+        self._known = {
+            piece.lower(): KnownWord(spelling, merit)
+            for piece, spelling, merit in zip(known.to_pylist(), spellings, merits, strict=True)
+        }
 
     def of(self, word: str, count: int, nearest: Nearest) -> str:
+        """The hint for one of the words, which the corpus has so many times. It may be blank."""
         word = word.lower()
-        if base := self._inflected(word):
+        if base := self._base(word):
             return f"inflection of {base.word}"
-        parts, is_rarer = self._parts(word), count < nearest.count
-        if len(word) > 3 and nearest.cost <= SURE and (is_rarer or (count <= 3 and not parts)):
-            return f"likely misreading of {nearest.word}"
-        if parts:
-            return f"compound: {' + '.join(parts)}"
-        is_possible = (
-            len(word) > 5
-            and nearest.cost <= POSSIBLE
-            and (3 * count <= nearest.count or count == 1)
-        )
-        return f"likely misreading of {nearest.word}" if is_possible else ""
+        compound = self._best_compound(word)
+        misreading = f"likely misreading of {nearest.word}"
 
-    def _inflected(self, word: str) -> Part | None:
-        return next((self._entries[base] for base in _bases(word) if base in self._entries), None)
+        # A misreading is rarer than the word that it stands for.
+        is_rare = count < nearest.occurrences or (count <= 3 and not compound)
+        if len(word) > 3 and nearest.cost <= SURE and is_rare:
+            return misreading
+        if compound:
+            return f"compound: {' + '.join(compound.pieces)}"
+        is_very_rare = 3 * count <= nearest.occurrences or count == 1
+        if len(word) > 5 and nearest.cost <= POSSIBLE and is_very_rare:
+            return misreading
+        return ""
 
-    def _parts(self, word: str) -> list[str] | None:
-        """The fewest known words that make it up, and of those the commonest. Short ones join easily by chance."""
-        for most in range(2, min(5, (len(word) + 1) // 4 + 1)) if len(word) <= LONGEST_WORD else ():
-            if found := max(self._splits(word, most), default=None):
-                return found[1]
+    def _base(self, word: str) -> KnownWord | None:
+        """The entry of which this is an inflection."""
+        for base in _possible_bases(word):
+            if base in self._known:
+                return self._known[base]
         return None
 
-    def _splits(self, word: str, count: int) -> Iterator[tuple[float, list[str]]]:
-        """Each way to read the word as so many entries, with its merit."""
-        if count == 1:
-            if last := self._entries.get(word):
-                yield last.merit, [last.word]
-            elif len(word) > 5 and (last := self._inflected(word)):
-                yield last.merit - DETOUR, [last.word]
+    def _best_compound(self, word: str) -> Compound | None:
+        """The fewest known words that make it up, and of those the commonest."""
+        if len(word) > LONGEST_COMPOUND:
+            return None
+        # Short words join easily by chance, so the members need about four letters each.
+        most = min(MOST_MEMBERS, (len(word) + 1) // 4)
+        for members in range(2, most + 1):
+            if best := max(self._compounds(word, members), default=None):
+                return best
+        return None
+
+    def _compounds(self, word: str, members: int) -> Iterator[Compound]:
+        """Each way to read the word as so many entries."""
+        if members == 1:
+            yield from self._last_members(word)
             return
-        for end in range(SHORTEST_PART, len(word)):
-            whole = self._entries.get(word[:end])
-            first = whole or (
-                self._entries.get(word[:end] + "e") if end > 3 else None
-            )  # Zell-bereich
-            for link in LINKS if whole else [""] if first else []:
-                is_needed = link in ("", "s") or word[:end] + link not in self._entries
-                if first and is_needed and word.startswith(link, end):
-                    detours = DETOUR * (bool(link) + (whole is None) + (end == SHORTEST_PART))
-                    for merit, rest in self._splits(word[end + len(link) :], count - 1):
-                        yield (
-                            first.merit + merit - detours,
-                            [first.word, *filter(None, [link]), *rest],
-                        )
+        for entry, link, rest, detours in self._first_members(word):
+            start = [entry.word, link] if link else [entry.word]
+            for end in self._compounds(rest, members - 1):
+                yield Compound(entry.merit + end.merit - DETOUR * detours, start + end.pieces)
+
+    def _last_members(self, word: str) -> Iterator[Compound]:
+        if entry := self._known.get(word):
+            yield Compound(entry.merit, [entry.word])
+        elif len(word) > 5 and (base := self._base(word)):
+            yield Compound(base.merit - DETOUR, [base.word])
+
+    def _first_members(self, word: str) -> Iterator[tuple[KnownWord, str, str, int]]:
+        """Each entry that can start the word, with its link, the rest, and the detours taken."""
+        for end in range(SHORTEST_MEMBER, len(word)):
+            start = word[:end]
+            rest = word[end:]
+            if entry := self._known.get(start):
+                detours = 1 if end == SHORTEST_MEMBER else 0
+                yield entry, "", rest, detours
+                for link in LINKS:
+                    # No link is needed where the entry and the link are an entry together.
+                    is_needed = link == "s" or start + link not in self._known
+                    if is_needed and rest.startswith(link):
+                        yield entry, link, rest.removeprefix(link), detours + 1
+            elif end > SHORTEST_MEMBER and start + "e" in self._known:  # Zell-bereich
+                yield self._known[start + "e"], "", rest, 1
 
 
-def _bases(word: str) -> Iterator[str]:
+def _possible_bases(word: str) -> Iterator[str]:
     for ending in ENDINGS:
-        if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= 4 - (ending == "s"):
+        if not word.endswith(ending):
+            continue
+        stem = word.removesuffix(ending)
+        shortest = 3 if ending == "s" else 4
+        if len(stem) >= shortest:
             yield stem
-            if len(stem) > 5:
-                yield from (stem + other for other in ("e", "en") if other != ending)
+        if len(stem) > 5:
+            yield from (stem + other for other in ("e", "en") if other != ending)
 
 
 def _pieces(word: str) -> Iterator[str]:
-    word = word.lower()
-    for start in [0, *range(SHORTEST_PART, len(word))]:
-        yield from _bases(word[start:])
-        for end in range(start + SHORTEST_PART, len(word) + 1):
-            yield from (word[start:end], word[start:end] + "e")
+    """Every string that `Hints` may look up for this word."""
+    if len(word) > LONGEST_COMPOUND:
+        return
+    for start in [0, *range(SHORTEST_MEMBER, len(word))]:
+        yield from _possible_bases(word[start:])
+        for end in range(start + SHORTEST_MEMBER, len(word) + 1):
+            yield word[start:end]
+            yield word[start:end] + "e"

@@ -8,9 +8,14 @@ import numpy as np
 
 from vocabtool.corpus.texts import Texts
 from vocabtool.errors import counted, listed, quoted
+from vocabtool.interface import option
 from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
 from vocabtool.reports import SHOWN, Report, percent
 from vocabtool.tfidf.model import Model
+from vocabtool.tfidf.options import Verbatim
+
+LONGEST_WORD = 200  # in a report
 
 
 @dataclass(repr=False, kw_only=True)
@@ -20,28 +25,28 @@ class CorpusReport(Report):
     formula: str
     tokens_in: int
     terms: int
-    coverage: (
-        float | None
-    )  # the share of tokens in the vocabulary, or else in the fitted statistics
-    unknown_words: list[dict[str, Any]]  # the commonest
+    # The share of the tokens that the vocabulary has, or else the fitted statistics.
+    coverage: float | None
+    unknown_words: list[dict[str, Any]]  # the commonest, each with its word and count
     notes: list[str] = field(default_factory=list)
 
     def lines(self) -> Iterator[str]:
         yield f"{counted(self.texts, 'text')}, {self.source}"
         yield f"Formula {self.formula}"
-        yield from self.results()
+        yield self._result_line()
         if self.coverage is not None:
-            unknown = ", ".join(
-                f"{quoted(row['word'], 30)} {row['count']:,}" for row in self.unknown_words
-            )
-            yield (
-                f"Coverage: {percent(self.coverage)} of the tokens."
-                + f" Commonest unknown words: {unknown}" * bool(unknown)
-            )
+            yield self._coverage_line(self.coverage)
         yield from self.notes
 
-    def results(self) -> list[str]:
-        return [f"{counted(self.tokens_in, 'token')}, {counted(self.terms, 'distinct term')}"]
+    def _result_line(self) -> str:
+        return f"{counted(self.tokens_in, 'token')}, {counted(self.terms, 'distinct term')}"
+
+    def _coverage_line(self, coverage: float) -> str:
+        line = f"Coverage: {percent(coverage)} of the tokens."
+        if self.unknown_words:
+            words = [f"{quoted(row['word'], 30)} {row['count']:,}" for row in self.unknown_words]
+            line += f" Commonest unknown words: {', '.join(words)}"
+        return line
 
 
 @dataclass(repr=False, kw_only=True)
@@ -52,56 +57,70 @@ class ShortenReport(CorpusReport):
     top: int | None
     average: str | None
 
-    def results(self) -> list[str]:
-        rule = f"--top {self.top}" if self.top else f"--threshold {number(self.threshold or 0)}"
-        rule += f" --average {self.average}" * bool(self.average)
+    def _result_line(self) -> str:
+        if self.top:
+            rule = option("top", self.top)
+        else:
+            rule = option("threshold", Verbatim(exact_digits(self.threshold or 0)))
+        if self.average:
+            rule += f" {option('average', self.average)}"
         share = percent(self.tokens_out, self.tokens_in)
-        return [
+        return (
             f"{counted(self.tokens_in, 'token')} in, {self.tokens_out:,} out ({share}) "
             f"with {rule}; {counted(self.empty_texts, 'text')} left empty"
-        ]
+        )
 
 
-def number(value: float) -> str:
+def exact_digits(value: float) -> str:
     """With every digit, so that it reads back as the same number."""
     return repr(float(value)).removesuffix(".0")
 
 
-def facts(model: Model, texts: Texts) -> dict[str, Any]:
-    """The fields of `CorpusReport`."""
-    own, lookup, notes = texts.statistics, model.lookup, []
-    coverage, unknown = None, []
-    if lookup.has_vocabulary or own is not model.statistics:
-        counts = np.where(texts.known(model), 0, own.count)
-        coverage = 1 - int(counts.sum()) / own.tokens if own.tokens else 1.0
-        least = max(np.partition(counts, -SHOWN)[-SHOWN] if len(counts) > SHOWN else 1, 1)
-        at = np.flatnonzero(counts >= least)
-        at = at[np.argsort(-counts[at], kind="stable")[:SHOWN]]
-        words = arrays.pick(own.terms, at).to_pylist()
-        unknown = [
-            {"word": word[:200], "count": count}
-            for word, count in zip(words, counts[at].tolist(), strict=True)
-        ]
-    if own is not model.statistics:
-        notes.append(
-            f"The statistics are those of {counted(model.statistics.texts, 'fitted text')}."
-        )
-    if lookup.unmatchable:
-        entries = counted(lookup.unmatchable, "entry", "entries")
-        notes.append(
-            f"{entries} of the vocabulary cannot match, since the {lookup.tokenizer} tokenizer splits or skips them."
-        )
-    if lookup.split_stop_words:
-        notes.append(
-            f"These stop words are several tokens, and cannot match: {listed(lookup.split_stop_words, 5)}."
-        )
+def corpus_facts(model: Model, texts: Texts) -> dict[str, Any]:
+    """The fields of `CorpusReport`, for texts that have been read."""
+    statistics = texts.statistics
+    are_fitted_texts = statistics is model.statistics
+    coverage = None
+    unknown_words = []
+    if model.lookup.has_vocabulary or not are_fitted_texts:
+        unknown_counts = np.where(texts.known(model), 0, statistics.count)
+        coverage = 1 - int(unknown_counts.sum()) / max(statistics.tokens, 1)
+        unknown_words = _commonest(statistics.terms, unknown_counts)
     return {
-        "texts": own.texts,
+        "texts": statistics.texts,
         "source": texts.describe(),
         "formula": model.options.describe(),
-        "tokens_in": own.tokens,
-        "terms": len(own.terms),
+        "tokens_in": statistics.tokens,
+        "terms": len(statistics.terms),
         "coverage": coverage,
-        "unknown_words": unknown,
-        "notes": notes,
+        "unknown_words": unknown_words,
+        "notes": list(_notes(model, are_fitted_texts)),
     }
+
+
+def _commonest(terms: Strings, counts: I64) -> list[dict[str, Any]]:
+    """The few terms with the highest counts above 0, ties in order of first sight."""
+    least = 1
+    if len(counts) > SHOWN:  # millions of terms need not be sorted for ten
+        least = max(least, np.partition(counts, -SHOWN)[-SHOWN])
+    candidates = np.flatnonzero(counts >= least)
+    commonest = candidates[np.argsort(-counts[candidates], kind="stable")[:SHOWN]]
+    words = arrays.pick(terms, commonest).to_pylist()
+    return [
+        {"word": word[:LONGEST_WORD], "count": count}
+        for word, count in zip(words, counts[commonest].tolist(), strict=True)
+    ]
+
+
+def _notes(model: Model, are_fitted_texts: bool) -> Iterator[str]:
+    lookup = model.lookup
+    if not are_fitted_texts:
+        yield f"The statistics are those of {counted(model.statistics.texts, 'fitted text')}."
+    if lookup.unmatchable:
+        yield (
+            f"{counted(lookup.unmatchable, 'entry', 'entries')} of the vocabulary cannot match, "
+            f"since the {lookup.tokenizer} tokenizer splits or skips them."
+        )
+    if lookup.split_stop_words:
+        words = listed(lookup.split_stop_words, 5)
+        yield f"These stop words are several tokens, and cannot match: {words}."

@@ -1,4 +1,8 @@
-"""The statistics file: a NumPy .npz archive of plain arrays, with its facts as JSON. Nothing is pickled."""
+"""The statistics file: a NumPy .npz archive of plain arrays, with its facts as JSON.
+
+Nothing is pickled. The statistics and the vocabulary are each a record: its arrays are members of
+the archive, such as "statistics.df", and its other fields are among the facts.
+"""
 
 import json
 import zipfile
@@ -11,13 +15,23 @@ import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, os_errors, require_version
 from vocabtool.files.output import output_file
+from vocabtool.interface import command
 from vocabtool.native import arrays
+from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.statistics import Statistics
 from vocabtool.words import Terms
 
 VERSION = 1
-OWN_FUNCTION = "own function"
+OWN_FUNCTION = "own function"  # stands for a tf or idf function of the user's
+SIGNS_OF_DAMAGE = (
+    zipfile.BadZipFile,
+    KeyError,
+    ValueError,
+    TypeError,
+    EOFError,
+    NotImplementedError,
+)
 
 
 @dataclass(frozen=True)
@@ -28,9 +42,8 @@ class Saved:
     counting: dict[str, Any]  # see `counting`
 
 
-def counting(model: Model) -> dict[str, Any]:
+def counting(lookup: Lookup) -> dict[str, Any]:
     """All that the counts depend on."""
-    lookup = model.lookup
     return {
         "tokenizer": lookup.tokenizer,
         "stemming": lookup.language,
@@ -43,31 +56,31 @@ def write(path: Path, model: Model) -> None:
         name: OWN_FUNCTION if callable(value) else value
         for name, value in vars(model.options).items()
     }
-    facts: dict[str, Any] = {"version": VERSION, "options": options, "counting": counting(model)}
-    parts: dict[str, Any] = {}
-    facts["statistics"] = _pack("statistics", model.statistics, parts)
-    facts["vocabulary"] = (
-        _pack("vocabulary", model.lookup.vocabulary, parts) if model.lookup.has_vocabulary else None
-    )
+    members: dict[str, Any] = {}
+    facts = {
+        "version": VERSION,
+        "options": options,
+        "counting": counting(model.lookup),
+        "statistics": _pack("statistics", model.statistics, members),
+        "vocabulary": None,
+    }
+    if model.lookup.has_vocabulary:
+        facts["vocabulary"] = _pack("vocabulary", model.lookup.vocabulary, members)
+    text = json.dumps(facts, default=lambda numpy_number: numpy_number.item())
     with output_file(path) as file:
-        np.savez(
-            file,
-            facts=np.frombuffer(
-                json.dumps(facts, default=lambda number: number.item()).encode(), np.uint8
-            ),
-            **parts,
-        )
+        np.savez(file, facts=np.frombuffer(text.encode(), np.uint8), **members)
 
 
-def _pack(prefix: str, record: Statistics | Terms, parts: dict[str, Any]) -> dict[str, Any]:
-    """Put the record's arrays into `parts`, and return its other fields."""
+def _pack(prefix: str, record: Statistics | Terms, members: dict[str, Any]) -> dict[str, Any]:
+    """Put the record's arrays into `members`, and return its other fields."""
     plain = {}
     for field in fields(record):
-        value, name = getattr(record, field.name), f"{prefix}.{field.name}"
+        value = getattr(record, field.name)
+        name = f"{prefix}.{field.name}"
         if isinstance(value, pa.Array):
-            parts[f"{name}.utf8"], parts[f"{name}.offsets"] = arrays.buffers(value)
+            members[f"{name}.utf8"], members[f"{name}.offsets"] = arrays.buffers(value)
         elif isinstance(value, np.ndarray):
-            parts[name] = value
+            members[name] = value
         else:
             plain[field.name] = value
     return plain
@@ -80,35 +93,39 @@ def read(path: Path) -> Saved:
             path.open("rb") as file,
             np.lib.npyio.NpzFile(file) as archive,
         ):
-            facts = json.loads(archive["facts"].tobytes())
-            require_version(path, facts["version"], VERSION)
-            statistics = _unpack("statistics", Statistics, facts, archive)
-            vocabulary = facts["vocabulary"] and _unpack("vocabulary", Terms, facts, archive)
-            if not len(statistics.terms) == len(statistics.count) == len(statistics.df):
-                raise ValueError("the columns differ in length")
-            return Saved(facts["options"], statistics, vocabulary, facts["counting"])
-    except (
-        zipfile.BadZipFile,
-        KeyError,
-        ValueError,
-        TypeError,
-        EOFError,
-        NotImplementedError,
-    ) as error:
+            return _read_archive(archive, path)
+    except SIGNS_OF_DAMAGE as error:
         raise VocabtoolError(
-            f"{path}: this is not a statistics file, or it is damaged. Make one with vocabtool fit."
+            f"{path}: this is not a statistics file, or it is damaged. "
+            f"Make one with {command('fit')}."
         ) from error
 
 
-def _unpack(prefix: str, kind: Any, facts: dict[str, Any], archive: Any) -> Any:
+def _read_archive(archive: Any, path: Path) -> Saved:
+    facts = json.loads(archive["facts"].tobytes())
+    require_version(path, facts["version"], VERSION)
+    statistics = _unpack("statistics", Statistics, facts, archive)
+    if not len(statistics.terms) == len(statistics.count) == len(statistics.df):
+        raise ValueError("the columns differ in length")
+    vocabulary = None
+    if facts["vocabulary"]:
+        vocabulary = _unpack("vocabulary", Terms, facts, archive)
+    return Saved(
+        options=facts["options"],
+        statistics=statistics,
+        vocabulary=vocabulary,
+        counting=facts["counting"],
+    )
+
+
+def _unpack(prefix: str, record_type: Any, facts: dict[str, Any], archive: Any) -> Any:
     values = dict(facts[prefix])
-    for field in fields(kind):
+    for field in fields(record_type):
         name = f"{prefix}.{field.name}"
         if f"{name}.utf8" in archive:
-            values[field.name] = arrays.from_buffers(
-                archive[f"{name}.utf8"], archive[f"{name}.offsets"]
-            )
-            values[field.name].validate(full=True)
+            strings = arrays.from_buffers(archive[f"{name}.utf8"], archive[f"{name}.offsets"])
+            strings.validate(full=True)  # the kernels trust the offsets
+            values[field.name] = strings
         elif name in archive:
             values[field.name] = archive[name].astype(np.int64)
-    return kind(**values)
+    return record_type(**values)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -12,11 +13,13 @@ from vocabtool import progress
 from vocabtool.errors import VocabtoolError
 from vocabtool.files import lists
 from vocabtool.files.cells import as_text, broken_text, column_as_text, is_text
-from vocabtool.files.corpora import BLOCK_BYTES, Corpus
+from vocabtool.files.corpora.corpus import Corpus
+from vocabtool.files.corpora.naming import TextNames
+from vocabtool.files.corpora.reading import BLOCK_BYTES, expected_bytes, read_blocks
 from vocabtool.files.formats.lines import MOST_TEXT_BYTES
 from vocabtool.files.frames import as_series, is_arrow_backed, series_as_array
 from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I64, Bools
+from vocabtool.native.arrays import F64, I64, Bools, Strings
 from vocabtool.tfidf.count import Tokens, read_tokens
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
@@ -25,6 +28,13 @@ from vocabtool.tfidf.scores import Scores
 from vocabtool.tfidf.select import MapParts, Totals, shortened
 from vocabtool.tfidf.statistics import Statistics
 
+TOKEN_LISTS = (list, tuple, np.ndarray)  # the types of a text that is already tokenised
+NOT_TEXTS = (bytes, Mapping, set, Iterator, os.PathLike)
+WAYS_OUT = {
+    "str": "Put one text in a list, and a file's name in a Path",
+    "DataFrame": "Give one column",
+}
+
 
 class Texts:
     """The base. `count` reads the texts; all else works on the numbers that this leaves."""
@@ -32,49 +42,53 @@ class Texts:
     tokens: Tokens
     statistics: Statistics
     are_lists = False  # already tokenised
-    _scores: tuple[Model, F64 | None, Scores] | None = None
+    index: Any = None  # of a pandas Series
+    _last_scores: Scores | None = None
+    _last_means: F64 | None = None
 
     def blocks(self) -> Iterator[pa.Array]:
         raise NotImplementedError
 
-    def size(self) -> int | None:
+    def expected_bytes(self) -> int | None:
+        """For the progress bar."""
         return None
 
     def describe(self) -> str:
         return "from Python"
 
     def names(self, positions: I64) -> pa.Array:
+        """What the texts at these positions are called in a table."""
         return arrays.to_arrow(positions)
 
     def shaped(self, blocks: Iterable[pa.Array]) -> Any:
+        """A result for each text, in the form in which the texts came."""
         return [text for block in blocks for text in block.to_pylist()]
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
-        blocks = progress.tracked(
-            self.blocks(),
-            "Reading the texts",
-            self.size() if progress.display else None,
-            lambda block: block.nbytes - 8 * len(block),
-        )
+        """The first pass. Without `keep_tokens`, there can be no second."""
+        total = self.expected_bytes() if progress.display else None
+        blocks = progress.tracked(self.blocks(), "Reading the texts", total, _text_bytes)
         self.tokens = read_tokens(blocks, lookup, keep_tokens=keep_tokens)
         self.statistics = self.tokens.statistics
         return self.statistics
 
     def scores(self, model: Model, means: F64 | None = None) -> Scores:
-        if not (self._scores and self._scores[0] is model and self._scores[1] is means):
-            self._scores = model, means, Scores(model, self.tokens, means)
-        return self._scores[2]
+        """The last are kept, since making them judges every term."""
+        scores = self._last_scores
+        if scores is None or scores.model is not model or self._last_means is not means:
+            scores = Scores(model, self.tokens, means)
+            self._last_scores = scores
+            self._last_means = means
+        return scores
 
     def known(self, model: Model) -> Bools:
-        """Of each term of these texts."""
-        judged = (
-            self._scores[2].verdicts
-            if self._scores and self._scores[0] is model
-            else model.judge(self.statistics.terms)
-        )
-        return judged.known
+        """Whether the model knows each term of these texts."""
+        if self._last_scores and self._last_scores.model is model:
+            return self._last_scores.verdicts.known
+        return model.judge(self.statistics.terms).known
 
     def map_parts(self, model: Model, means: F64 | None = None) -> MapParts:
+        """In one process, all texts are one part."""
         return lambda function: [function(self.scores(model, means))]
 
     def shortened(
@@ -83,117 +97,111 @@ class Texts:
         return shortened(self.scores(model, means), selection, totals, self.are_lists)
 
 
+def _text_bytes(block: pa.Array) -> int:
+    return block.nbytes - 8 * len(block)  # each text has an offset of 8 bytes
+
+
 class FileTexts(Texts):
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
 
     def blocks(self) -> Iterator[pa.Array]:
-        return self.corpus.blocks()
+        return read_blocks(self.corpus)
 
-    def size(self) -> int | None:
-        return self.corpus.size()
+    def expected_bytes(self) -> int | None:
+        return expected_bytes(self.corpus)
 
     def describe(self) -> str:
         return self.corpus.describe()
 
     def names(self, positions: I64) -> pa.Array:
-        return self.corpus.names(positions)
+        return self._names.at(positions)
+
+    @cached_property
+    def _names(self) -> TextNames:
+        return TextNames(self.corpus)
 
 
 class PythonTexts(Texts):
     """Any iterable of texts or of lists of tokens. A missing value is an empty text."""
 
     def __init__(self, values: Any) -> None:
-        if (
-            isinstance(values, str | bytes | Mapping)
-            or not isinstance(values, Iterable)
-            or getattr(values, "ndim", 1) != 1
-        ):
-            advice = {
-                "str": "Put one text in a list, and a file's name in a Path",
-                "DataFrame": "Give one column",
-            }
-            way_out = advice.get(type(values).__name__, "Give a Series, a list or a generator")
-            raise VocabtoolError(f"Texts cannot come from a {type(values).__name__}. {way_out}.")
+        is_column = isinstance(values, Iterable) and getattr(values, "ndim", 1) == 1
+        if not is_column or isinstance(values, str | bytes | Mapping):
+            kind = type(values).__name__
+            way_out = WAYS_OUT.get(kind, "Give a Series, a list or a generator")
+            raise VocabtoolError(f"Texts cannot come from a {kind}. {way_out}.")
         self.values: Any = values
-        self.index = getattr(values, "index", None) if hasattr(values, "iloc") else None
-        self._kinds: set[bool] = set()
+        if hasattr(values, "iloc"):
+            self.index = self.values.index
+        self._has_strings = False
 
     def blocks(self) -> Iterator[pa.Array]:
         column = self.values
         if self.index is not None and is_arrow_backed(column):
             column = series_as_array(column)
-        if isinstance(column, pa.Array | pa.ChunkedArray):
-            chunks = getattr(column, "chunks", [column])
-            if is_text(column.type):
-                return _cut(column_as_text(chunk)[0] for chunk in chunks)
-            column = (value for chunk in chunks for value in chunk.to_pylist())
-        return self._from_objects(iter(column))
+        if not isinstance(column, pa.Array | pa.ChunkedArray):
+            return self._from_objects(iter(column))
+        chunks = getattr(column, "chunks", [column])
+        if is_text(column.type):
+            return _cut(column_as_text(chunk)[0] for chunk in chunks)
+        return self._from_objects(value for chunk in chunks for value in chunk.to_pylist())
 
     def _from_objects(self, values: Iterator[Any]) -> Iterator[pa.Array]:
-        count = 1
-        while batch := list(islice(values, count)):
+        batch_size = 1
+        while batch := list(islice(values, batch_size)):
             try:
                 block = self._block(batch)
             except UnicodeEncodeError as error:
                 raise broken_text(error) from None
-            count = max(1, min(4 * count, count * BLOCK_BYTES // (block.nbytes + 1)))
-            yield from _cut([block]) if block.type == arrays.TEXT else [block]
+            # Batches grow fourfold, until texts like the last ones would fill a block.
+            fitting = batch_size * BLOCK_BYTES // (block.nbytes + 1)
+            batch_size = max(1, min(4 * batch_size, fitting))
+            if block.type == arrays.TEXT:
+                yield from _cut([block])
+            else:
+                yield block
 
     def _block(self, batch: list[Any]) -> pa.Array:
         kinds = set(map(type, batch))
-        for kind in kinds - {str}:
-            if issubclass(kind, bytes | Mapping | set | Iterator | os.PathLike):
+        for kind in kinds:
+            if issubclass(kind, NOT_TEXTS):
                 raise VocabtoolError(
                     f"A text cannot be a {kind.__name__}. Give a str, or a list of tokens."
                 )
-        has_lists = any(issubclass(kind, list | tuple | np.ndarray) for kind in kinds)
-        self.are_lists |= has_lists
-        self._kinds |= {True} if has_lists else set()
-        self._kinds |= (
-            {False}
-            if str in kinds and any(text for text in batch if isinstance(text, str))
-            else set()
-        )
-        if len(self._kinds) > 1:
+        has_lists = any(issubclass(kind, TOKEN_LISTS) for kind in kinds)
+        if has_lists:
+            self.are_lists = True
+        # An empty string, like a missing value, can stand among lists.
+        if str in kinds and any(text for text in batch if isinstance(text, str)):
+            self._has_strings = True
+        if self.are_lists and self._has_strings:
             raise VocabtoolError(
                 "Some texts are strings and others are lists of tokens. Give one kind."
             )
-        if not has_lists:
-            return as_text(batch)[0]
-        batch = [
-            tokens if isinstance(tokens, list | tuple | np.ndarray) else () for tokens in batch
-        ]
-        tokens = as_text([token for text in batch for token in text])[0]
-        filled = arrays.filled(tokens)
-        return lists.as_lists(
-            arrays.pick(tokens, filled),
-            arrays.offsets_of(filled)[arrays.offsets_of([*map(len, batch)])],
-        )
+        return _token_lists(batch) if has_lists else as_text(batch)[0]
 
     def shaped(self, blocks: Iterable[pa.Array]) -> Any:
         if self.index is None:
             return super().shaped(blocks)
-        column = pa.chunked_array(
-            list(blocks), pa.large_list(arrays.TEXT) if self.are_lists else arrays.TEXT
-        )
-        return as_series(column).set_axis(self.index).rename(self.values.name)
+        kind = pa.large_list(arrays.TEXT) if self.are_lists else arrays.TEXT
+        series = as_series(pa.chunked_array(list(blocks), kind))
+        return series.set_axis(self.index).rename(self.values.name)
 
 
-def _cut(columns: Iterable[arrays.Strings]) -> Iterator[arrays.Strings]:
+def _token_lists(batch: list[Any]) -> pa.Array:
+    """Tokenised texts as an array of lists, without the empty tokens."""
+    texts = [text if isinstance(text, TOKEN_LISTS) else () for text in batch]
+    tokens = as_text([token for text in texts for token in text])[0]
+    offsets = arrays.offsets_of([len(text) for text in texts])
+    is_filled = arrays.filled(tokens)
+    filled_before = arrays.offsets_of(is_filled)
+    return lists.as_lists(arrays.pick(tokens, is_filled), filled_before[offsets])
+
+
+def _cut(columns: Iterable[Strings]) -> Iterator[Strings]:
     for column in columns:
         for block in arrays.slices(column, BLOCK_BYTES * 3 // 2):
             if block.nbytes > MOST_TEXT_BYTES + 2 * BLOCK_BYTES:
                 raise VocabtoolError("A text is over 1 GB long, which is the limit. Split it.")
             yield block
-
-
-def are_paths(given: Any, names_count: bool) -> bool:
-    """With `names_count`, a str is a file's name; in a list, only if every one of them exists."""
-    if not isinstance(given, list | tuple) or not given:
-        return isinstance(given, os.PathLike) or (names_count and isinstance(given, str))
-    exists = os.path.exists  # unlike Path's, it takes any text
-    return all(
-        isinstance(one, os.PathLike) or (names_count and isinstance(one, str) and exists(one))
-        for one in given
-    )

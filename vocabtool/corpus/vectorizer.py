@@ -1,113 +1,160 @@
 """`Tfidf` as a scikit-learn transformer."""
 
-from typing import Any, Self
+from __future__ import annotations  # help() then shows the types by their short names
+
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from vocabtool.corpus.model import Tfidf
+from vocabtool.corpus.model import AnyTexts, Tfidf
+from vocabtool.corpus.parameters import MODEL_OPTIONS, Words, documented
 from vocabtool.errors import VocabtoolError, needs_extra
 from vocabtool.native import arrays
-from vocabtool.native.arrays import sort_order
-from vocabtool.tfidf.options import Amount
+from vocabtool.native.arrays import F64, I64
+from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
+from vocabtool.tfidf.model import Model
+from vocabtool.tfidf.options import Amount, Idf, Options, Tf, Unknown
 
-with needs_extra("cluster"):
+if TYPE_CHECKING:
+    from scipy.sparse import csr_matrix
+
+try:
     from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
     from sklearn.utils.validation import check_is_fitted
+except ImportError:
+    # help(vocabtool) and `import *` need the class even so. Making one gives the install hint.
+    class BaseEstimator:  # type: ignore[no-redef]
+        pass
+
+    class TransformerMixin:  # type: ignore[no-redef]
+        def __init_subclass__(cls, auto_wrap_output_keys: None = None) -> None:
+            pass
 
 
+@documented
 class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
-    """Takes the options of `Tfidf`. By default it gives scikit-learn's matrix, with its columns in the same order.
+    """A scikit-learn transformer with the options of `Tfidf`. It needs the extra "cluster".
 
-    As there, `norm=None` is no norm; "formula" is the one that the formula has.
+    By default it gives the matrix of scikit-learn's own, with the columns in the same order.
+
+    Args:
+        formula: A row of `formulas()`. It sets the tokenizer, tf, idf and norm.
+        norm: "l1" or "l2"; None for no norm, as in scikit-learn; or "formula" for the formula's.
+        stop_words: Words to drop: a list, a file, or "english" for scikit-learn's list.
     """
 
     def __init__(
         self,
         *,
-        vocabulary: Any = None,
-        formula: str = "sklearn",
-        tokenizer: str | None = None,
-        tf: Any = None,
-        idf: Any = None,
-        norm: str | None = "formula",
-        unknown: str = "drop",
-        stem: bool = False,
+        vocabulary: Words | None = None,
+        formula: FormulaName | None = "sklearn",
+        tokenizer: TokenizerName | None = None,
+        tf: Tf | None = None,
+        idf: Idf | None = None,
+        norm: NormName | Literal["formula"] | None = "formula",
+        unknown: Unknown | None = Options.unknown,
+        stem: bool | None = Options.stem,
         language: str | None = None,
-        min_length: int = 1,
-        min_df: Amount = 0,
-        max_df: Amount = 1.0,
+        min_length: int | None = Options.min_length,
+        min_df: Amount | None = Options.min_df,
+        max_df: Amount | None = 1.0,
         max_terms: int | None = None,
-        stop_words: Any = None,
+        stop_words: Words | None = None,
     ) -> None:
-        self.vocabulary, self.formula, self.tokenizer, self.tf, self.idf = (
-            vocabulary,
-            formula,
-            tokenizer,
-            tf,
-            idf,
-        )
-        self.norm, self.unknown, self.stem, self.language, self.min_length = (
-            norm,
-            unknown,
-            stem,
-            language,
-            min_length,
-        )
-        self.min_df, self.max_df, self.max_terms, self.stop_words = (
-            min_df,
-            max_df,
-            max_terms,
-            stop_words,
-        )
+        arguments = locals()
+        with needs_extra("cluster"):
+            import sklearn  # noqa: F401
+        for name in MODEL_OPTIONS:  # scikit-learn wants each as an attribute, unchecked
+            setattr(self, name, arguments[name])
 
-    def fit(self, raw_documents: Any, y: Any = None) -> Self:
-        norm = None if self.norm == "formula" else self.norm or "none"
-        stop_words = (
-            ENGLISH_STOP_WORDS
-            if isinstance(self.stop_words, str) and self.stop_words == "english"
-            else self.stop_words
-        )
-        options = self.get_params(deep=False) | {"norm": norm, "stop_words": stop_words}
-        self.model_ = Tfidf(**options).fit(raw_documents)
-        terms, given = self.model_.model.table.terms, self.vocabulary
-        if not len(terms):
+    def fit(self, raw_documents: AnyTexts, y: Any = None) -> Self:
+        """Learn the terms and their idf. Returns this vectorizer.
+
+        Args:
+            raw_documents: Texts, as for `Tfidf.fit`.
+            y: Not used. A pipeline passes it.
+        """
+        self.model_ = Tfidf(**self._tfidf_options()).fit(raw_documents)
+        if not len(self._model.table.terms):
             raise VocabtoolError(
                 "No term is left to make a column of. Loosen min_df, max_df or the stop words."
             )
-        self.order_ = sort_order(terms)
-        if isinstance(given, list | tuple | dict | np.ndarray):  # its order is that of the columns
-            words = arrays.strings(
-                sorted(given, key=given.__getitem__) if isinstance(given, dict) else map(str, given)
-            )
-            self.order_ = np.argsort(
-                arrays.index_in(terms, self.model_.lookup.keys(words)), kind="stable"
-            )
+        self.order_ = self._column_order()
         return self
 
-    def transform(self, raw_documents: Any) -> Any:
+    def _tfidf_options(self) -> dict[str, Any]:
+        """The parameters, translated from scikit-learn's conventions."""
+        options = self.get_params(deep=False)
+        if self.norm == "formula":
+            options["norm"] = None
+        elif not self.norm:
+            options["norm"] = "none"
+        if isinstance(self.stop_words, str) and self.stop_words == "english":
+            options["stop_words"] = ENGLISH_STOP_WORDS
+        return options
+
+    def _column_order(self) -> I64:
+        """Each column's row in the model's terms: as in a given list, or else sorted."""
+        terms = self._model.table.terms
+        if isinstance(self.vocabulary, dict):  # from each word to its column
+            words = sorted(self.vocabulary, key=self.vocabulary.__getitem__)
+        elif isinstance(self.vocabulary, list | tuple | np.ndarray):
+            words = [str(word) for word in self.vocabulary]
+        else:
+            return arrays.sort_order(terms)
+        keys = self._model.lookup.keys(arrays.strings(words))
+        return np.argsort(arrays.index_in(terms, keys), kind="stable")
+
+    @property
+    def _model(self) -> Model:
+        return self.model_._scorer.model
+
+    def transform(self, raw_documents: AnyTexts | None) -> csr_matrix:
+        """Return a SciPy CSR matrix with a row for each text, and a column for each term.
+
+        Args:
+            raw_documents: Texts, as for `Tfidf.transform`.
+        """
         check_is_fitted(self)
         matrix = self.model_.transform(raw_documents)
-        columns = np.empty(len(self.order_), matrix.indices.dtype)
-        columns[self.order_] = np.arange(len(columns))
-        return type(matrix)((matrix.data, columns[matrix.indices], matrix.indptr), matrix.shape)
+        column_of_term = np.empty(len(self.order_), matrix.indices.dtype)
+        column_of_term[self.order_] = np.arange(len(self.order_))
+        columns = column_of_term[matrix.indices]
+        return type(matrix)((matrix.data, columns, matrix.indptr), matrix.shape)
 
-    def fit_transform(self, raw_documents: Any, y: Any = None) -> Any:
+    def fit_transform(self, raw_documents: AnyTexts, y: Any = None) -> csr_matrix:
+        """Return the matrix of `transform` after `fit`, having read the texts once.
+
+        Args:
+            raw_documents: Texts, as for `Tfidf.fit`.
+            y: Not used. A pipeline passes it.
+        """
         return self.fit(raw_documents).transform(None)
 
-    def get_feature_names_out(self, input_features: Any = None) -> Any:
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return the term of each column.
+
+        Args:
+            input_features: Not used. A pipeline passes it.
+        """
         check_is_fitted(self)
-        return np.array(arrays.pick(self.model_.model.table.terms, self.order_).to_pylist(), object)
+        terms = arrays.pick(self._model.table.terms, self.order_)
+        return np.array(terms.to_pylist(), object)
 
     @property
     def vocabulary_(self) -> dict[str, int]:
+        """The column of each term."""
         return {term: column for column, term in enumerate(self.get_feature_names_out())}
 
     @property
-    def idf_(self) -> Any:
-        return self.model_.model.idf(self.model_.model.table.df[self.order_])
+    def idf_(self) -> F64:
+        """The idf of each column."""
+        return self._model.idf(self._model.table.df[self.order_])
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
         return tags

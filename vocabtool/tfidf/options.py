@@ -1,132 +1,188 @@
-"""The choices that make a model, and those that shorten with it. Both are checked when they are made."""
+"""The choices that make a model, and those that shorten with it. Both are checked when made.
+
+This is their one definition. The public calls take their help from the `Args` here.
+"""
 
 import inspect
 import math
 import numbers
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
-from vocabtool.errors import VocabtoolError, nearest, quoted, require_choice, require_whole
-from vocabtool.tfidf.formulas import FORMULAS, IDF, NORMS, TF, TOKENIZERS, Part
+from vocabtool.errors import VocabtoolError, quoted, require_choice, require_whole
+from vocabtool.interface import option
+from vocabtool.tfidf.formulas import (
+    FORMULAS,
+    IDF,
+    NORMS,
+    TF,
+    TOKENIZERS,
+    Factor,
+    Formula,
+    FormulaName,
+    IdfName,
+    NormName,
+    TfName,
+    TokenizerName,
+)
 
 Amount: TypeAlias = int | float | str  # 5 or "5" is a number of texts; 0.05 or "5%" is a share
+Share: TypeAlias = float | str  # 0.3 or "30%"
+Tf: TypeAlias = TfName | Callable[..., Any]
+Idf: TypeAlias = IdfName | Callable[..., Any]
+Unknown: TypeAlias = Literal["drop", "keep", "score"]
 
 
 @dataclass(frozen=True)
 class Options:
-    formula: str = "default"
-    tokenizer: str | None = None
-    tf: str | Callable[..., Any] | None = None
-    idf: str | Callable[..., Any] | None = None
-    norm: str | None = None
-    unknown: str = "drop"
+    """How texts are scored. The statistics file holds these fields by name.
+
+    Args:
+        formula: A row of `formulas()`, such as "default", "sklearn" or "bm25". It sets the
+            tokenizer, tf, idf and norm.
+        tokenizer: "words", "sklearn" or "keras", in place of the formula's.
+        tf: In place of the formula's: a name from `formulas()`, such as "log" or "count", or a
+            function of NumPy arrays: tf(c), tf(c, L) or tf(c, L, mean_L).
+        idf: In place of the formula's: a name from `formulas()`, such as "textbook", or a function
+            of NumPy arrays: idf(df, N).
+        norm: "none", "l1" or "l2", in place of the formula's.
+        unknown: What happens to a word outside the vocabulary: "drop" it, "keep" it unscored, or
+            "score" it like an entry.
+        stem: Count a word as the entry that has its stem; without a vocabulary, as its stem.
+        language: The language for stems, such as "de", in place of the vocabulary's.
+        min_length: Drop terms of fewer characters.
+        min_df: Drop terms that are in fewer texts: 5 is a number, and "5%" and 0.05 are shares.
+        max_df: Drop terms that are in more texts: a number or a share, as for `min_df`.
+        max_terms: Use only so many of the commonest terms.
+        stop_words: Words to drop, even those that the vocabulary marks keep: a list or a file.
+    """
+
+    formula: FormulaName = "default"
+    tokenizer: TokenizerName | None = None
+    tf: Tf | None = None
+    idf: Idf | None = None
+    norm: NormName | None = None
+    unknown: Unknown = "drop"
     stem: bool = False
     language: str | None = None
     min_length: int = 1
     min_df: Amount = 0
     max_df: Amount = "100%"
     max_terms: int | None = None
-    stop_words: tuple[str, ...] = ()
-
-    @classmethod
-    def of(cls, given: dict[str, Any]) -> "Options":
-        """From keyword arguments, in which None stands for the default."""
-        names = [field.name for field in fields(cls)]
-        for name in given.keys() - names:
-            close = nearest(name, [*names, "vocabulary", "stats", "column"])
-            raise VocabtoolError(f"There is no option {quoted(name)}. Did you mean {close}?")
-        return cls(**{name: value for name, value in given.items() if value is not None})
+    stop_words: tuple[str, ...] = ()  # a file has been read by now
 
     def __post_init__(self) -> None:
         require_choice("formula", self.formula, FORMULAS)
-        require_choice("unknown", self.unknown, ["drop", "keep", "score"])
-        for name, choices in [
-            ("tokenizer", [*TOKENIZERS]),
-            ("tf", [*TF]),
-            ("idf", [*IDF]),
-            ("norm", [*NORMS]),
-        ]:
-            if not (name in ("tf", "idf") and callable(self.chosen(name))):
-                require_choice(f"{name}", self.chosen(name), choices)
+        require_choice("unknown", self.unknown, get_args(Unknown))
+        require_choice("tokenizer", self.chosen("tokenizer"), TOKENIZERS)
+        if not callable(self.tf):
+            require_choice("tf", self.chosen("tf"), TF)
+        if not callable(self.idf):
+            require_choice("idf", self.chosen("idf"), IDF)
+        require_choice("norm", self.chosen("norm"), NORMS)
         require_whole("min_length", self.min_length, 0)
         require_whole("max_terms", self.max_terms, 1)
-        self.df_range(0)
+        self.df_range(0)  # refuses what is neither a number nor a share
 
     def chosen(self, part: str) -> Any:
         """The tokenizer, tf, idf or norm: the formula's, unless it is overridden."""
         return getattr(self, part) or getattr(FORMULAS[self.formula], part)
 
-    def part(self, name: str) -> Part:
+    def part(self, name: str) -> Factor:
+        """The "tf" or the "idf", ready to compute."""
         chosen = self.chosen(name)
         if callable(chosen):
-            return Part(f"your function {getattr(chosen, '__name__', '')}", chosen)
-        return (TF if name == "tf" else IDF)[chosen]
+            return Factor(f"your function {getattr(chosen, '__name__', '')}", chosen)
+        return TF[chosen] if name == "tf" else IDF[chosen]
 
     def df_range(self, texts: int) -> tuple[int, int]:
-        return math.ceil(_texts("--min-df", self.min_df, texts)), math.floor(
-            _texts("--max-df", self.max_df, texts)
-        )
+        """The least and the most df that a scored term has, among so many texts."""
+        least = _number_of_texts("min_df", self.min_df, texts)
+        most = _number_of_texts("max_df", self.max_df, texts)
+        return math.ceil(least), math.floor(most)
 
     def describe(self) -> str:
-        changed = any(
-            self.chosen(part) != value for part, value in FORMULAS[self.formula]._asdict().items()
-        )
+        """The formula's name and its parts."""
+        in_use = Formula(*map(self.chosen, Formula._fields))
+        name = self.formula if in_use == FORMULAS[self.formula] else f"{self.formula}, changed"
         return (
-            f"{self.formula}{', changed' * changed}: tf {self.part('tf').text}, idf {self.part('idf').text}, "
-            f"norm {self.chosen('norm')}, tokenizer {self.chosen('tokenizer')}"
+            f"{name}: tf {self.part('tf').text}, idf {self.part('idf').text}, "
+            f"norm {in_use.norm}, tokenizer {in_use.tokenizer}"
         )
 
 
 @dataclass(frozen=True)
 class Selection:
+    """Which tokens stay in a shortened text. Exactly one of the first three is set.
+
+    Args:
+        threshold: Keep the tokens that score above this.
+        keep: Keep at most this share of all tokens, such as "30%" or 0.3.
+        top: Keep so many of each text's best terms.
+        lowercase: Write the tokens in lower case.
+    """
+
     threshold: float | None = None
-    keep: float | str | None = None
+    keep: Share | None = None
     top: int | None = None
     lowercase: bool = False
 
     def __post_init__(self) -> None:
-        if sum(choice is not None for choice in (self.threshold, self.keep, self.top)) != 1:
+        rules = [self.threshold, self.keep, self.top]
+        if sum(rule is not None for rule in rules) != 1:
             raise VocabtoolError(
-                "Choose one of --threshold T, --keep SHARE and --top K. A good start is --keep 30%."
+                f"Choose one of {option('threshold', Verbatim('T'))}, "
+                f"{option('keep', Verbatim('SHARE'))} and {option('top', Verbatim('K'))}. "
+                f"A good start is {option('keep', '30%')}."
             )
-        if self.threshold is not None and not (
-            isinstance(self.threshold, numbers.Real) and math.isfinite(self.threshold)
-        ):
+        if self.threshold is not None and not _is_finite_number(self.threshold):
             raise VocabtoolError(
-                f"--threshold cannot be {quoted(self.threshold)}. Give a number, such as 4."
+                f"{option('threshold')} cannot be {quoted(self.threshold)}. "
+                "Give a number, such as 4."
             )
         require_whole("top", self.top, 1)
         if self.keep is not None:
-            share("--keep", self.keep)
+            share("keep", self.keep)
 
 
-def share(option: str, value: Amount) -> Fraction:
+class Verbatim(str):
+    """A value that a message shows without quotes, in Python too: the T of `threshold=T`."""
+
+    __repr__ = str.__str__
+
+
+def _is_finite_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and math.isfinite(value)
+
+
+def share(keyword: str, value: Share) -> Fraction:
     """Exactly as written: 0.3 of 10 tokens is 3."""
     text = str(value).strip().replace(",", ".")
-    try:
-        number = Fraction(repr(float(text.removesuffix("%")))) / (100 if text.endswith("%") else 1)
+    with suppress(ValueError):
+        # The shortest digits of the float are those that were typed; its binary value is not.
+        number = Fraction(repr(float(text.removesuffix("%"))))
+        if text.endswith("%"):
+            number /= 100
         if 0 <= number <= 1:
             return number
-    except ValueError:
-        pass
     raise VocabtoolError(
-        f"{option} cannot be {quoted(value)}. Give a share from 0% to 100%, such as 30% or 0.3."
+        f"{option(keyword)} cannot be {quoted(value)}. "
+        "Give a share from 0% to 100%, such as 30% or 0.3."
     )
 
 
-def _texts(option: str, amount: Amount, texts: int) -> Fraction:
-    return (
-        Fraction(int(amount)) if str(amount).strip().isdecimal() else share(option, amount) * texts
-    )
+def _number_of_texts(keyword: str, amount: Amount, texts: int) -> Fraction:
+    if str(amount).strip().isdecimal():
+        return Fraction(int(amount))
+    return share(keyword, amount) * texts
 
 
 def arity(function: Callable[..., Any]) -> int:
     """How many arguments a tf or idf function asks for."""
     if hasattr(function, "nin"):  # a NumPy ufunc
         return function.nin
-    return sum(
-        parameter.default is parameter.empty
-        for parameter in inspect.signature(function).parameters.values()
-    )
+    parameters = inspect.signature(function).parameters.values()
+    return sum(parameter.default is parameter.empty for parameter in parameters)
