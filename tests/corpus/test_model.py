@@ -117,6 +117,12 @@ def test_none_leaves_an_option_as_it_was_saved():
         vt.Tfidf.load("stats", stem=False)
 
 
+def test_a_pickle_keeps_the_means_that_were_computed():
+    model = vt.Tfidf().fit(TEXTS)
+    terms = model.terms
+    assert pickle.loads(pickle.dumps(model)).terms.equals(terms)
+
+
 def test_an_own_function_must_be_given_again():
     model = vt.Tfidf(tf=np.sqrt).fit(TEXTS)
     model.save("stats")

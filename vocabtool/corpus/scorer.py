@@ -78,9 +78,11 @@ class Scorer:
         scorer.require_same_counting(stored.counting, place=str(path))
         return cls(scorer.options, scorer.lookup, stored.statistics)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out the texts, which are numbers in a temporary file."""
-        return Scorer, (self.options, self.lookup, self.statistics)
+        state = vars(self) | {"fitted_texts": None}
+        state.pop("model", None)  # with its caches; it is made again when it is needed
+        return state
 
     @cached_property
     def model(self) -> Model:
