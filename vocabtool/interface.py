@@ -46,6 +46,11 @@ def command(name: str, *arguments: object, **options: object) -> str:
     return f"{function}({', '.join(literals)})" if arguments or options else function
 
 
+def full_list(attribute: str) -> str:
+    """Where the user finds all that a summary has cut short."""
+    return "--json" if on_command_line else f"report.{attribute}"
+
+
 def shell_words(*words: object) -> str:
     """Quoted as this system's shell needs them."""
     texts = [str(word) for word in words]

@@ -9,7 +9,9 @@ from support import write
 from vocabtool.errors import VocabtoolError
 from vocabtool.files import lists
 from vocabtool.files.formats import decoding
-from vocabtool.files.formats.delimited import QuoteError, Records, render
+from vocabtool.files.formats.csv_parser import QuoteError, Records
+from vocabtool.files.formats.delimited import render
+from vocabtool.files.headers import Expected
 from vocabtool.files.tables import read_tables
 from vocabtool.native import arrays
 
@@ -53,7 +55,9 @@ def test_chunk_size_does_not_matter(monkeypatch, table, size, encoding):
     monkeypatch.setattr(decoding, "CHUNK_BYTES", 24 + size)
     text = io.StringIO()
     csv.writer(text).writerows([("word", "note"), *table])
-    (found,) = read_tables(write("in.csv", text.getvalue(), encoding), ["word"], encoding)
+    (found,) = read_tables(
+        write("in.csv", text.getvalue(), encoding), Expected(["word"], "words"), encoding
+    )
     assert list(zip(*(column.to_pylist() for column in found.columns), strict=True)) == table
 
 
@@ -63,14 +67,14 @@ def test_chunk_size_does_not_matter(monkeypatch, table, size, encoding):
 )
 def test_any_bytes_are_read_or_refused(content, ending):
     try:
-        tables = read_tables(write(f"in.{ending}", content), ["word"])
+        tables = read_tables(write(f"in.{ending}", content), Expected(["word"], "words"))
     except VocabtoolError as error:
         assert str(error).startswith(f"in.{ending}")
         return
     for table in tables:
         for column in table.columns:
             column.validate(full=True)
-            assert len(column) == len(table.rows)
+            assert len(column) == len(table.row_numbers)
 
 
 @given(st.lists(st.lists(st.text("ab|\\'\",[ ", min_size=1, max_size=4), max_size=4)))

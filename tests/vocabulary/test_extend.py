@@ -10,7 +10,7 @@ from support import column, counts, entries, read, rows, snapshot, write
 import vocabtool as vt
 from vocabtool.files.lists import split_cell
 from vocabtool.native import arrays
-from vocabtool.vocabulary.derive import trigrams
+from vocabtool.spelling.trigram_cells import all_trigrams
 
 WORDS = st.text('aAbß ,"|\\İ\u00ad', max_size=4)
 ROWS = st.lists(st.tuples(WORDS, st.sampled_from(["", "x", "y", "a,\nb"])), max_size=10)
@@ -42,7 +42,7 @@ def test_the_file_format(vocabulary):
 @given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\n")) | WORDS))
 def test_trigrams(keys):
     expected = [[key[at : at + 3] for at in range(len(key) - 2)] for key in keys]
-    assert [split_cell(cell) for cell in trigrams(arrays.strings(keys)).to_pylist()] == expected
+    assert [split_cell(cell) for cell in all_trigrams(arrays.strings(keys)).to_pylist()] == expected
 
 
 @given(
@@ -143,7 +143,7 @@ def test_a_language_is_remembered_and_stems_the_old_rows(vocabulary):
     vocabulary.extend(["Achsen"], language="de")
     vocabulary.extend(["Räder"])
     assert column("stem") == ["achs", "rad", "well"]
-    with pytest.raises(vt.VocabtoolError, match="--fix --language en"):
+    with pytest.raises(vt.VocabtoolError, match=r"check\(fix=True, language='en'\)"):
         vocabulary.extend(["Naben"], language="en")
 
 

@@ -14,7 +14,7 @@ import pytest
 from support import VOCABTOOL, column, read, snapshot, write
 
 import vocabtool as vt
-from vocabtool.vocabulary import store
+from vocabtool.vocabulary.storage import store
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork, signals or file modes")
 

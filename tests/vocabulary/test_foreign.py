@@ -51,7 +51,7 @@ def test_a_code_page_is_kept_until_it_cannot_hold_a_word(vocabulary):
     write("words.csv", "word;note\r\nWärme;€\r\n", "cp1252")
     vocabulary.extend(["Öl"])
     assert Path("words.csv").read_bytes() == "word;note\r\nWärme;€\r\nÖl;\r\n".encode("cp1252")
-    with pytest.raises(vt.VocabtoolError, match="--fix"):
+    with pytest.raises(vt.VocabtoolError, match="fix=True"):
         vocabulary.extend(["łożysko"])
     vocabulary.check(fix=True)
     vocabulary.extend(["łożysko"])

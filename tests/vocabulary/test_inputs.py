@@ -85,7 +85,7 @@ def test_the_summary_says_how_files_were_read(vocabulary):
 
 def test_sheet_and_column_choices(vocabulary):
     book = workbook("new.xlsx", a=[["Welle"], ["Achse"]], b=[["de", "en"], ["Rad", "wheel"]])
-    with pytest.raises(VocabtoolError, match="--sheet"):
+    with pytest.raises(VocabtoolError, match="Choose one with sheet"):
         vocabulary.extend(book)
     vocabulary.extend(book, sheet="B", column=2)
     vocabulary.extend(book, sheet="a")

@@ -5,6 +5,7 @@ import math
 import numbers
 from collections.abc import Sequence
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,9 +16,8 @@ from vocabtool.files import lists
 from vocabtool.native import arrays
 from vocabtool.native.arrays import U8, Strings
 
-UNSAVED = (
-    "\ufdd0unsaved formula"  # put into a workbook's XML for the reader, which would see a blank
-)
+# Put into a workbook's XML for the reader, which would otherwise see a blank.
+UNSAVED = "\ufdd0unsaved formula"
 
 
 class Kind(IntEnum):
@@ -33,15 +33,18 @@ class Kind(IntEnum):
     UNSAVED_FORMULA = 7  # its text is blank
 
 
-def as_text(values: Sequence[object]) -> tuple[Strings, U8 | None]:
-    """Cells of any type as text, and what they were."""
-    if set(map(type, values)) <= {str} and UNSAVED not in values:
-        return arrays.strings(values), None  # type: ignore[arg-type]
-    texts, kinds = zip(*map(_cell, values), strict=True)
-    return arrays.strings(texts), np.array(kinds, np.uint8)
+def as_text(values: Sequence[Any]) -> tuple[Strings, U8 | None]:
+    """Python values as text; and their kinds, unless all were text."""
+    try:
+        if set(map(type, values)) <= {str} and UNSAVED not in values:
+            return arrays.strings(values), None
+        texts, kinds = zip(*map(_cell, values), strict=True)
+        return arrays.strings(texts), np.array(kinds, np.uint8)
+    except UnicodeEncodeError as error:
+        raise broken_text(error) from None
 
 
-def _cell(value: object) -> tuple[str, Kind]:
+def _cell(value: Any) -> tuple[str, Kind]:
     if isinstance(value, str):
         return ("", Kind.UNSAVED_FORMULA) if value == UNSAVED else (value, Kind.TEXT)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
@@ -51,45 +54,29 @@ def _cell(value: object) -> tuple[str, Kind]:
     if isinstance(value, numbers.Integral):
         return str(value), Kind.WHOLE_NUMBER
     if isinstance(value, float):
-        if math.isnan(value):
-            return "", Kind.TEXT
-        if value.is_integer():
-            return (
-                (str(int(value)), Kind.WHOLE_NUMBER)
-                if abs(value) < 1e15
-                else (f"{value:.15g}", Kind.LONG_NUMBER)
-            )
-        return (
-            f"{value:.15g}",
-            Kind.FRACTION,
-        )  # the digits that a spreadsheet shows: 0.1 + 0.2 is 0.3
+        return _float_cell(value)
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().removesuffix("T00:00:00"), Kind.DATE
     if isinstance(value, datetime.timedelta):
         return f"PT{value.total_seconds():.15g}S", Kind.DATE
-    if type(value).__name__ == "CellError":
-        return value.value, Kind.ERROR  # type: ignore[attr-defined]
+    if type(value).__name__ == "CellError":  # calamine's, which is imported only for workbooks
+        return value.value, Kind.ERROR
     return str(value), Kind.TEXT
 
 
-def is_list(kind: pa.DataType) -> bool:
-    return bool(pa.types.is_list(kind) or pa.types.is_large_list(kind))
-
-
-def is_text(kind: pa.DataType) -> bool:
-    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
-    return kind in (pa.string(), arrays.TEXT, pa.string_view(), pa.null())
-
-
-def combined(column: pa.ChunkedArray | pa.Array) -> pa.Array:
-    if not isinstance(column, pa.ChunkedArray):
-        return column
-    chunks = [chunk for chunk in column.chunks if len(chunk)] or [pa.nulls(0, column.type)]
-    return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+def _float_cell(value: float) -> tuple[str, Kind]:
+    """With the 15 digits that a spreadsheet shows: 0.1 + 0.2 is 0.3."""
+    if math.isnan(value):
+        return "", Kind.TEXT
+    if not value.is_integer():
+        return f"{value:.15g}", Kind.FRACTION
+    if abs(value) >= 1e15:
+        return f"{value:.15g}", Kind.LONG_NUMBER
+    return str(int(value)), Kind.WHOLE_NUMBER
 
 
 def column_as_text(column: pa.ChunkedArray | pa.Array) -> tuple[Strings, U8 | None]:
-    """Any column as text, with blanks for missing values; and the cells' kinds, where they were something else."""
+    """`as_text` for an Arrow column. A missing value is blank, and a list is joined."""
     if is_list(column.type):
         return lists.joined(combined(column)), None
     if pa.types.is_integer(column.type):
@@ -97,7 +84,9 @@ def column_as_text(column: pa.ChunkedArray | pa.Array) -> tuple[Strings, U8 | No
     if not is_text(column.type):
         return as_text(column.to_pylist())
     texts = combined(column.cast(arrays.TEXT))
-    return pc.coalesce(texts, arrays.scalar("")) if texts.null_count else texts, None
+    if texts.null_count:
+        texts = pc.coalesce(texts, arrays.scalar(""))
+    return texts, None
 
 
 def plain_text(column: pa.ChunkedArray | pa.Array) -> Strings:
@@ -107,12 +96,44 @@ def plain_text(column: pa.ChunkedArray | pa.Array) -> Strings:
     return column_as_text(column)[0]
 
 
+def blanks_as_missing(cells: Strings) -> pa.Array:
+    """So that they can be cast to another type."""
+    missing = pa.nulls(len(cells), arrays.TEXT)
+    return pc.if_else(arrays.to_arrow(arrays.filled(cells)), cells, missing)
+
+
+def is_list(arrow_type: pa.DataType) -> bool:
+    return bool(pa.types.is_list(arrow_type) or pa.types.is_large_list(arrow_type))
+
+
+def is_text(arrow_type: pa.DataType) -> bool:
+    if pa.types.is_dictionary(arrow_type):
+        arrow_type = arrow_type.value_type
+    return arrow_type in (pa.string(), arrays.TEXT, pa.string_view(), pa.null())
+
+
+def combined(column: pa.ChunkedArray | pa.Array) -> pa.Array:
+    """The column in one piece. Unlike `combine_chunks`, this copies only where there are two."""
+    if not isinstance(column, pa.ChunkedArray):
+        return column
+    chunks = [chunk for chunk in column.chunks if len(chunk)] or [pa.nulls(0, column.type)]
+    return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
+
+
+def require_utf8(column: pa.ChunkedArray | pa.Array, place: object, name: str) -> None:
+    """Parquet's reader takes a column's word for it that its bytes are text."""
+    try:
+        column.validate(full=True)
+    except pa.ArrowInvalid:
+        raise VocabtoolError(
+            f"{place}: the column {quoted(name)} holds bytes that are not UTF-8. "
+            "Decode its source properly, and write it again."
+        ) from None
+
+
 def broken_text(error: UnicodeEncodeError) -> VocabtoolError:
-    around = (
-        error.object[max(0, error.start - 20) : error.end + 20]
-        .encode(errors="backslashreplace")
-        .decode()
-    )
+    around = error.object[max(0, error.start - 20) : error.end + 20]
+    shown = around.encode(errors="backslashreplace").decode()
     return VocabtoolError(
-        f"The text {quoted(around)} holds half of a surrogate pair. Decode its source properly."
+        f"The text {quoted(shown)} holds half of a surrogate pair. Decode its source properly."
     )

@@ -1,16 +1,158 @@
-"""Finding the header among titles and empty rows, and naming its columns."""
+"""Which row is the header, and what its columns are called."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
 
 from vocabtool.errors import VocabtoolError, listed, quoted
 from vocabtool.interface import option
 from vocabtool.words import clean, key
 
 HEAD_ROWS = 30  # filled rows in which a header is looked for
-MOST_NOTE_ROWS = 6
-LONGEST_NAME = 40
+MOST_NOTE_ROWS = 6  # above a header
+LONGEST_NAME = 40  # a longer cell is more likely a text than a column's name
 
-Head = Sequence[tuple[int, Sequence[str]]]  # the first filled rows: number and cells
+Content: TypeAlias = Literal["words", "texts", "numbers"]
+
+
+class Line(NamedTuple):
+    """One of a table's first filled rows."""
+
+    number: int  # in the file, from 1
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What a reader expects of a table, which is how it knows the header."""
+
+    names: Sequence[str]  # a row with one of these is the header
+    content: Content  # without such a row, this decides whether the first row is data
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: list[str]  # as written; all blank in a table that has no header
+    titles: Sequence[Line]  # the rows above it
+    first_row: int  # the number of the first row that can be data
+    is_expected: bool  # it has one of the expected names
+
+    @property
+    def exists(self) -> bool:
+        return width(self.cells) > 0
+
+
+def find_header(head: Sequence[Line], expected: Expected) -> Header:
+    """The one rule for the header, from a table's first filled rows.
+
+    It is the first row with an expected name. Failing that, it is the first row that is more than
+    a title, unless that row looks like data.
+    """
+    if not head:
+        return Header([""], titles=[], first_row=1, is_expected=False)
+    position = expected_row(head, expected.names)
+    is_expected = position is not None
+    if position is None:
+        position = next((at for at, line in enumerate(head) if width(line.cells) > 1), 0)
+    number, cells = head[position]
+    titles = head[:position]
+    if not is_expected and _is_data(cells, head[position + 1 :], expected.content):
+        return Header([""] * len(cells), titles, first_row=number, is_expected=False)
+    return Header(list(cells), titles, first_row=number + 1, is_expected=is_expected)
+
+
+def expected_row(head: Sequence[Line], names: Collection[str]) -> int | None:
+    """The position of the first row that has one of the names, with only titles above it."""
+    wanted = {header_key(name) for name in names}
+    for position, line in enumerate(head):
+        found = {header_key(cell) for cell in line.cells if len(cell) < 1000}
+        if found & wanted and _has_only_titles_above(head, position):
+            return position
+    return None
+
+
+def _has_only_titles_above(head: Sequence[Line], position: int) -> bool:
+    """Rows that look like data are not titles: "Begriff" can be a word far down a list."""
+    if position == 0:
+        return True
+    number, cells = head[position]
+    above = [line.cells for line in head[:position]]
+    follows_a_gap = number > head[position - 1].number + 1
+    is_near_the_top = position <= MOST_NOTE_ROWS
+    if width(cells) > 1:
+        return all(_is_narrower(row, cells) for row in above) or (follows_a_gap and is_near_the_top)
+    stand_out = all(map(_is_phrase, above)) and not _are_mostly_phrases(head[position + 1 :])
+    return (stand_out and is_near_the_top) or (follows_a_gap and position == 1)
+
+
+def _is_narrower(row: Sequence[str], other: Sequence[str]) -> bool:
+    # A header with a blank cell, as pandas writes it, has fewer cells than its rows but reaches as
+    # far, so it is not a title.
+    return width(row) < width(other) and (width(row) == 1 or _reach(row) < _reach(other))
+
+
+def _is_data(first: Sequence[str], below: Sequence[Line], content: Content) -> bool:
+    """Whether a first row without any expected name is like the others, and so no header."""
+    if content == "words":
+        return width(first) == 1  # any name could be a word
+    if content == "numbers":
+        return _is_a_measurement(first, below)
+    if width(first) == 1:
+        is_long = len("".join(first)) > LONGEST_NAME
+        return _is_phrase(first) or is_long or not _are_mostly_phrases(below)
+    if _counts_up(first) or not below:
+        return False
+    has_numbered_rows = any(
+        all(cell.isdecimal() for cell in [first[at].strip(), *_column(below, at)])
+        for at in range(len(first))
+    )
+    return has_numbered_rows or any(len(cell) > 3 * LONGEST_NAME for cell in first)
+
+
+def _is_a_measurement(first: Sequence[str], below: Sequence[Line]) -> bool:
+    above_numbers = []
+    for at, cell in enumerate(first):
+        filled = list(filter(None, _column(below, at)))
+        if 2 * sum(map(is_number, filled)) > len(filled):
+            above_numbers.append(cell)
+    are_numbers = bool(above_numbers) and all(map(is_number, above_numbers))
+    return are_numbers and not _counts_up(above_numbers)
+
+
+def is_number(cell: str) -> bool:
+    """With a decimal point or comma."""
+    try:
+        return math.isfinite(float(cell.replace(",", ".")))
+    except ValueError:
+        return False
+
+
+def width(cells: Sequence[str]) -> int:
+    """How many are filled."""
+    return sum(1 for cell in cells if cell.strip())
+
+
+def _reach(cells: Sequence[str]) -> int:
+    return max(index for index, cell in enumerate(cells) if cell.strip())
+
+
+def _column(lines: Sequence[Line], at: int) -> list[str]:
+    return [line.cells[at].strip() if at < len(line.cells) else "" for line in lines]
+
+
+def _is_phrase(cells: Sequence[str]) -> bool:
+    return " " in " ".join(cells).strip()
+
+
+def _are_mostly_phrases(lines: Sequence[Line]) -> bool:
+    return 2 * sum(_is_phrase(line.cells) for line in lines) > len(lines)
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    """Whether these are 0, 1, 2 and so on, which is how pandas names columns."""
+    names = [cell.strip() for cell in cells if cell.strip()]
+    return names == [str(number) for number in range(len(names))]
 
 
 def header_key(name: str) -> str:
@@ -18,86 +160,20 @@ def header_key(name: str) -> str:
     return key(name).replace(" ", "")
 
 
-def find_header(head: Head, wanted: Collection[str]) -> int | None:
-    """The position of the first row that has a wanted name, with nothing but titles above it."""
-    wanted = {header_key(name) for name in wanted}
-    for position, (_, cells) in enumerate(head):
-        if any(header_key(cell) in wanted for cell in cells if len(cell) < 1000) and _are_titles(
-            head, position
-        ):
-            return position
-    return None
-
-
-def likely_header(head: Head) -> int:
-    """Where no name is known: the first row that is more than a title."""
-    return next((position for position, (_, cells) in enumerate(head) if width(cells) > 1), 0)
-
-
-def width(cells: Sequence[str]) -> int:
-    return sum(1 for cell in cells if cell.strip())
-
-
-def _are_titles(head: Head, position: int) -> bool:
-    """Rows that look like data are not titles: "Begriff" can be a word far down a list."""
-    if position == 0:
-        return True
-    number, cells = head[position]
-    above = [row for _, row in head[:position]]
-    set_apart = number > head[position - 1][0] + 1
-    if width(cells) > 1:
-        # A header with a blank cell, as pandas writes it, is narrower than its rows but reaches as far.
-        narrower = all(
-            width(row) < width(cells) and (width(row) == 1 or _reach(row) < _reach(cells))
-            for row in above
-        )
-        return narrower or (set_apart and position <= MOST_NOTE_ROWS)
-    stand_out = all(map(_is_phrase, above)) and not are_mostly_phrases(head[position + 1 :])
-    return (stand_out and position <= MOST_NOTE_ROWS) or (set_apart and position == 1)
-
-
-def _reach(cells: Sequence[str]) -> int:
-    return max(index for index, cell in enumerate(cells) if cell.strip())
-
-
-def _is_phrase(cells: Sequence[str]) -> bool:
-    return " " in " ".join(cells).strip()
-
-
-def are_mostly_phrases(head: Head) -> bool:
-    return 2 * sum(_is_phrase(cells) for _, cells in head) > len(head)
-
-
-def is_data(first: Sequence[str], below: Head) -> bool:
-    """Whether the first row of a table of texts, in which no name is known, is like the others and so no header."""
-    if len(first) == 1:
-        return _is_phrase(first) or len(first[0]) > LONGEST_NAME or not are_mostly_phrases(below)
-    if counts_up(first) or not below:
-        return False
-    numbers = [index for index, cell in enumerate(first) if cell.strip().isdecimal()]
-    has_numbers_below = any(
-        all("".join(row[at : at + 1]).strip().isdecimal() for _, row in below) for at in numbers
-    )
-    return has_numbers_below or any(len(cell) > 3 * LONGEST_NAME for cell in first)
-
-
-def counts_up(cells: Sequence[str]) -> bool:
-    """Whether these are pandas' names for unnamed columns."""
-    names = [cell.strip() for cell in cells if cell.strip()]
-    return names == [*map(str, range(len(names)))]
-
-
 def column_letters(index: int) -> str:
-    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
-
-
-def unnamed(index: int) -> str:
-    return f"column {column_letters(index)}"
+    """A for 0, and AA for 26."""
+    before = column_letters(index // 26 - 1) if index >= 26 else ""
+    return before + chr(ord("A") + index % 26)
 
 
 def column_names(cells: Sequence[str], place: object) -> list[str]:
-    """The cleaned header. A column without one is named by its letter."""
-    names = [clean(cell) or unnamed(index) for index, cell in enumerate(cells)]
+    """The cleaned header. A column without a name is called by its letter."""
+    names = [clean(cell) or f"column {column_letters(at)}" for at, cell in enumerate(cells)]
+    require_distinct(names, place)
+    return names
+
+
+def require_distinct(names: Iterable[str], place: object) -> None:
     seen = set()
     for name in names:
         if header_key(name) in seen:
@@ -105,20 +181,28 @@ def column_names(cells: Sequence[str], place: object) -> list[str]:
                 f"{place}: two columns have the same header, {quoted(name)}. Rename one of them."
             )
         seen.add(header_key(name))
-    return names
 
 
-def named(name: str, names: Collection[str]) -> str | None:
+def named(name: str, names: Iterable[str]) -> str | None:
     """The one among `names` that a user means by `name`."""
-    return next((other for other in names if header_key(other) == header_key(name)), None)
+    wanted = header_key(name)
+    return next((other for other in names if header_key(other) == wanted), None)
+
+
+def all_named(wanted: Iterable[str], names: Collection[str]) -> list[str]:
+    """Those among `names` that are wanted, in the order of `wanted`."""
+    found = (named(name, names) for name in wanted)
+    return list(dict.fromkeys(name for name in found if name is not None))
 
 
 def choose(choice: str, names: Collection[str], place: object, what: str, keyword: str) -> str:
-    """The column or sheet that a user chose, by its name or by its number from 1."""
-    if (found := choice if choice in names else named(choice, names)) is not None:
+    """The column or sheet that a user chose with an option, by its name or its number from 1."""
+    found = choice if choice in names else named(choice, names)
+    if found is not None:
         return found
     if choice.isdecimal() and 1 <= int(choice) <= len(names):
         return list(names)[int(choice) - 1]
     raise VocabtoolError(
-        f"{place}: no {what} {quoted(choice)} among {listed(names)}. Choose one with {option(keyword)}."
+        f"{place}: no {what} {quoted(choice)} among {listed(names)}. "
+        f"Choose one with {option(keyword)}."
     )

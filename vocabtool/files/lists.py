@@ -1,4 +1,4 @@
-"""Lists in text cells: items joined by `|`, with `\\` before a `|` or `\\` that belongs to an item."""
+r"""Lists in text cells: items joined by `|`, with `\` before a `|` or `\` within an item."""
 
 import ast
 import re
@@ -12,6 +12,8 @@ import pyarrow.compute as pc
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 
+PYTHON_LIST = r"""^\[(['"].*['"])?\]$"""  # as pandas writes a list into a CSV: ['wel', 'ell']
+_PYTHON_LIST_WITHOUT_ESCAPES = r"""^\[('[^'|\\]+'(, '[^'|\\]+')*)?\]$"""
 _ITEM = re.compile(r"(?:\\.|[^|])+", re.DOTALL)
 
 
@@ -23,42 +25,44 @@ def join_cell(items: Iterable[str]) -> str:
     return "|".join(item.replace("\\", "\\\\").replace("|", "\\|") for item in items)
 
 
-def as_lists(items: Strings, offsets: I64) -> pa.LargeListArray:
-    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), items)
-
-
 def joined(lists: pa.Array) -> Strings:
     """`join_cell` of each list."""
     items = lists.flatten().cast(arrays.TEXT)
     if items.null_count:
         items = items.fill_null("")
     if arrays.holds_byte(items, b"|\\").any():
-        items = pc.replace_substring(pc.replace_substring(items, "\\", "\\\\"), "|", "\\|")
+        items = pc.replace_substring(items, "\\", "\\\\")
+        items = pc.replace_substring(items, "|", "\\|")
     lengths = pc.list_value_length(lists)
-    offsets = arrays.offsets_of(
-        arrays.to_numpy(lengths.fill_null(0) if lengths.null_count else lengths)
-    )
+    if lengths.null_count:
+        lengths = lengths.fill_null(0)
+    offsets = arrays.offsets_of(arrays.to_numpy(lengths))
     return pc.binary_join(as_lists(items, offsets), arrays.scalar("|"))
 
 
 def split(cells: Strings) -> tuple[Strings, I64]:
-    """`split_cell` of each: all items, and the row of each, in order."""
+    """`split_cell` of each: all items in order, and the row of each."""
     has_escapes = arrays.holds_byte(cells, b"\\")
     simple = np.flatnonzero(arrays.filled(cells) & ~has_escapes)
     lists = pc.split_pattern(arrays.pick(cells, simple), "|")
-    items, rows = lists.flatten(), np.repeat(simple, arrays.to_numpy(pc.list_value_length(lists)))
+    items = lists.flatten()
+    rows = np.repeat(simple, arrays.to_numpy(pc.list_value_length(lists)))
     if has_escapes.any():
-        others = [
-            (row, item)
-            for row in np.flatnonzero(has_escapes).tolist()
-            for item in split_cell(cells[row].as_py())
-        ]
-        items = arrays.concat([items, arrays.strings(item for _, item in others)])
-        rows = np.concatenate([rows, [row for row, _ in others]]).astype(np.int64)
+        escaped = [split_cell(cell) for cell in arrays.pick(cells, has_escapes).to_pylist()]
+        items = arrays.concat([items, arrays.strings(item for one in escaped for item in one)])
+        rows = np.append(rows, np.repeat(np.flatnonzero(has_escapes), [*map(len, escaped)]))
         order = np.argsort(rows, kind="stable")
-        items, rows = arrays.pick(items, order), rows[order]
+        items = arrays.pick(items, order)
+        rows = rows[order]
     filled = arrays.filled(items)
-    return (items, rows) if filled.all() else (arrays.pick(items, filled), rows[filled])
+    if filled.all():
+        return items, rows
+    return arrays.pick(items, filled), rows[filled]
+
+
+def as_lists(items: Strings, offsets: I64) -> pa.LargeListArray:
+    """List i is `items[offsets[i]:offsets[i + 1]]`."""
+    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), items)
 
 
 def real_lists(cells: Strings) -> pa.LargeListArray:
@@ -67,36 +71,29 @@ def real_lists(cells: Strings) -> pa.LargeListArray:
 
 
 def python_lists(lists: pa.Array) -> list[list[object]]:
-    """Equal items share one object, which matters for millions of tri-grams."""
-    if (
-        not pa.types.is_large_string(lists.type.value_type)
-        or lists.null_count
-        or lists.flatten().null_count
-    ):
+    """`to_pylist`, but equal items share one object, which matters for millions of tri-grams."""
+    items = lists.flatten()
+    if items.type != arrays.TEXT or lists.null_count or items.null_count:
         return lists.to_pylist()
-    encoded = lists.flatten().dictionary_encode()
-    items = np.array(encoded.dictionary.to_pylist(), object)[
-        arrays.to_numpy(encoded.indices)
-    ].tolist()
+    encoded = items.dictionary_encode()
+    distinct = np.array(encoded.dictionary.to_pylist(), object)
+    shared = distinct[arrays.to_numpy(encoded.indices)].tolist()
     borders = arrays.offsets_of(arrays.to_numpy(pc.list_value_length(lists))).tolist()
-    return [items[start:end] for start, end in pairwise(borders)]
-
-
-PYTHON_LIST = r"""^\[(['"].*['"])?\]$"""
+    return [shared[start:end] for start, end in pairwise(borders)]
 
 
 def from_python_syntax(cells: Strings) -> Strings:
-    """Cells such as ['wel', 'ell'], which pandas writes, in our syntax. Others stay as they are."""
+    """Cells such as ['wel', 'ell'] in our syntax. Others stay as they are."""
     if not arrays.holds_byte(cells, b"[").any():
         return cells
-    simple = arrays.matches(cells, r"""^\[('[^'|\\]+'(, '[^'|\\]+')*)?\]$""")
-    converted = arrays.choose(
-        simple, pc.replace_substring(pc.utf8_slice_codeunits(cells, 2, -2), "', '", "|"), cells
-    )
-    return arrays.patch(converted, ~simple & arrays.matches(cells, PYTHON_LIST), _from_python)
+    is_simple = arrays.matches(cells, _PYTHON_LIST_WITHOUT_ESCAPES)
+    inner = pc.utf8_slice_codeunits(cells, 2, -2)
+    converted = arrays.choose(is_simple, pc.replace_substring(inner, "', '", "|"), cells)
+    needs_parsing = ~is_simple & arrays.matches(cells, PYTHON_LIST)
+    return arrays.patch(converted, needs_parsing, _parsed)
 
 
-def _from_python(cell: str) -> str:
+def _parsed(cell: str) -> str:
     try:
         return join_cell(map(str, ast.literal_eval(cell)))
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):

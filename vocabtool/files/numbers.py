@@ -1,22 +1,24 @@
-"""A table of numbers, with or without a header."""
+"""A table of measurements, with or without a header."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
+import pandas as pd
 
 from vocabtool.errors import VocabtoolError, listed, quoted
-from vocabtool.files import headers
+from vocabtool.files import frames, headers, pandas_index, tables
 from vocabtool.files.corpus_tables import TEXT_HEADERS
-from vocabtool.files.formats.delimited import ONE_COLUMN, DelimitedFile
+from vocabtool.files.formats.delimited import ONE_COLUMN, DelimitedFile, refuse_overlong
 from vocabtool.files.formats.detect import Format, true_format
-from vocabtool.files.tables import Table, choose_sheets, from_delimited, read_tables
-from vocabtool.native import arrays
+from vocabtool.files.formats.sheets import Grid
+from vocabtool.files.headers import Expected
+from vocabtool.files.tables import Table
+from vocabtool.interface import option
 from vocabtool.native.arrays import F64, Strings
 
-NUMBER = r"^\s*[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?\s*$"
+LARGEST = 1e30  # sums of squares stay finite
+EXPECTED = Expected(TEXT_HEADERS, "numbers")  # such a name shows that the table holds texts instead
 
 
 @dataclass(frozen=True)
@@ -28,134 +30,98 @@ class Numbers:
 
 
 def number_table(path: Path, sheet: str | None, encoding: str | None) -> Table | None:
-    """None if the file holds texts."""
-    kind = true_format(path)
-    if kind in (Format.TEXT, Format.DELIMITED):
-        file = DelimitedFile(path, TEXT_HEADERS, encoding)
-        if file.header_found or (kind is Format.TEXT and not _is_mostly_numbers(file)):
-            return None
-        table = from_delimited(file)
-        return (
-            _split_at_spaces(table)
-            if file.separator == ONE_COLUMN and _is_mostly_numbers(file)
-            else table
-        )
-    if kind not in (Format.WORKBOOK, Format.PARQUET):
+    """The file's table, or None if it holds texts."""
+    file_format = true_format(path)
+    if file_format in (Format.WORKBOOK, Format.PARQUET):
+        found, _ = tables.choose_sheets(tables.read_tables(path, EXPECTED), EXPECTED, sheet)
+        return found[0] if len(found) == 1 and not tables.is_expected(found[0], EXPECTED) else None
+    if file_format not in (Format.TEXT, Format.DELIMITED):
         return None
-    tables = [
-        table
-        for table in choose_sheets(read_tables(path, TEXT_HEADERS), sheet)
-        if table.columns and (sheet or not table.hidden)
-    ]
-    if len(tables) != 1 or any(headers.named(name, tables[0].header) for name in TEXT_HEADERS):
+    file = DelimitedFile(path, EXPECTED, encoding)
+    is_mostly_numbers = _is_mostly_numbers(file)
+    if file.header.is_expected or (file_format is Format.TEXT and not is_mostly_numbers):
         return None
-    return tables[0]
+    if file.separator == ONE_COLUMN and is_mostly_numbers:
+        return _split_at_spaces(path, encoding)
+    return tables.from_delimited(file)
 
 
 def _is_mostly_numbers(file: DelimitedFile) -> bool:
-    cells = [part for _, row in file.head[-10:] for cell in row for part in cell.split()]
-    return bool(cells) and arrays.matches(arrays.strings(cells), NUMBER).mean() >= 0.6
+    parts = [part for line in file.head[-10:] for cell in line.cells for part in cell.split()]
+    return bool(parts) and sum(map(headers.is_number, parts)) >= 0.6 * len(parts)
 
 
-def _split_at_spaces(table: Table) -> Table:
-    rows = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(table.columns[0]))
-    widths = arrays.to_numpy(pc.list_value_length(rows))
-    for row in np.flatnonzero(widths != widths[-1])[:1]:
+def _split_at_spaces(path: Path, encoding: str | None) -> Table:
+    lines = tables.from_delimited(DelimitedFile(path, Expected([], "words"), encoding))
+    cells = lines.to_pandas()[0].str.split(expand=True)
+    widths = cells.count(axis="columns")
+    odd = widths[widths != widths.iloc[-1]]
+    if len(odd):
         raise VocabtoolError(
-            f"{table.place}, row {table.rows[row]:,}: it has {widths[row]} cells, and the last row {widths[-1]}."
+            f"{path}, row {lines.row_numbers[odd.index[0]]:,}: it has {odd.iloc[0]} cells, "
+            f"and the last row {widths.iloc[-1]}."
         )
-    columns = [
-        arrays.pick(rows.flatten(), np.arange(index, widths.sum(), widths[0]))
-        for index in range(widths[0])
-    ]
-    header = [column[0].as_py() for column in columns]
-    return replace(
-        table,
-        header=header,
-        columns=[column[1:] for column in columns],
-        rows=table.rows[1:],
-        overlong=None,
-    )
+    columns = [frames.series_as_text(column) for _, column in cells.items()]
+    kinds = [None for _ in columns]
+    grid = Grid(name="", hidden=False, columns=columns, kinds=[*kinds], rows=lines.row_numbers)
+    return tables.from_grid(grid, str(path), EXPECTED)
 
 
 def as_numbers(table: Table, label: str | None) -> Numbers:
-    if table.overlong is not None and table.overlong.any():
-        raise VocabtoolError(
-            f"{table.place}, row {table.rows[table.overlong.argmax()]:,}: it has more cells than the first row."
-        )
-    are_numbers = [arrays.matches(cells, NUMBER) for cells in table.columns]
-    numeric = [
-        index
-        for index, found in enumerate(are_numbers)
-        if 2 * found.sum() > arrays.filled(table.columns[index]).sum()
-    ]
-    notes, header = [], arrays.strings(table.header[index] for index in numeric)
-    if (
-        numeric
-        and arrays.matches(header, NUMBER).all()
-        and not headers.counts_up(header.to_pylist())
-        and not table.counts_blanks
-    ):
-        columns = [
-            arrays.concat([arrays.strings([first]), cells])
-            for first, cells in zip(table.header, table.columns, strict=True)
-        ]
-        names = [
-            f"column {index + 1}" * (index in numeric or bool(first.strip()))
-            for index, first in enumerate(table.header)
-        ]
-        table = replace(
-            table, header=names, columns=columns, rows=np.r_[table.rows[:1] - 1, table.rows]
-        )
-        notes.append("The table has no header, so its first row is a sample.")
+    """The columns that are mostly numbers, apart from the one named `label`."""
+    if table.overlong is not None:
+        refuse_overlong(table.place, table.row_numbers[table.overlong])
+    notes = []
     positions = table.names()
-    labels = (
-        table.columns[
-            positions.pop(headers.choose(label, positions, table.place, "column", "label"))
-        ]
-        if label
-        else None
-    )
-    is_index = not table.header[0].strip() and len(positions) > 1
-    features = {
-        name: index
-        for name, index in positions.items()
-        if index in numeric and not (is_index and index == 0)
-    }
+    if not table.has_header:
+        positions = {f"column {at + 1}": at for at in positions.values()}
+        notes.append("The table has no header, so its first row is a sample.")
+    labels = None
+    if label:
+        name = headers.choose(label, positions, table.place, "column", "label")
+        labels = table.columns[positions.pop(name)]
+
+    index = pandas_index.position(table.header) if table.has_header else None
+    cells = table.to_pandas().set_axis(table.row_numbers)
+    features = {}
+    for name, at in positions.items():
+        values = _parsed(cells[at])
+        is_measured = 2 * values.notna().sum() > (cells[at] != "").sum()
+        if is_measured and at != index:
+            _require_sound(cells[at], values, table.place, name)
+            features[name] = values
     if not features:
         raise VocabtoolError(
-            f"{table.place}: no column holds numbers. To cluster texts, name their column with --column."
+            f"{table.place}: no column holds numbers. "
+            f"To cluster texts, name their column with {option('column')}."
         )
-    if others := [name for name in positions if name not in features]:
+    others = [name for name in positions if name not in features]
+    if others:
         notes.append(f"Left out, as not being measurements: {listed(others)}.")
-    values = np.column_stack(
-        [_parsed(table, name, table.columns[index]) for name, index in features.items()]
-    )
-    return Numbers(list(features), values, labels, notes)
+    return Numbers(list(features), np.column_stack(list(features.values())), labels, notes)
 
 
-def _parsed(table: Table, name: str, cells: Strings) -> F64:
-    def refuse(row: int, cause: str) -> VocabtoolError:
-        return VocabtoolError(
-            f"{table.place}, row {table.rows[row]:,}: {quoted(name)} is {quoted(cells[row].as_py())}, {cause}"
-        )
+def _parsed(cells: pd.Series) -> pd.Series:
+    """NaN where a cell is not a number."""
+    values = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").astype(float)
+    return values.where(np.isfinite(values))
 
-    if not (sound := arrays.matches(cells, NUMBER)).all():
-        raise refuse(int(sound.argmin()), "not a number. Fill it in, or delete the row.")
-    commas = arrays.holds_byte(cells, b",")
-    if commas.any() and (
-        arrays.holds_byte(cells, b".").any()
-        or (arrays.matches(cells, r"[1-9]\d*,\d{3}\s*$")[commas].all() and not commas.all())
-    ):
-        raise refuse(
-            int(commas.argmax()),
-            "and its comma could mark decimals or thousands. Write it without one.",
-        )
-    values = arrays.to_numpy(
-        pc.replace_substring(pc.utf8_trim(pc.utf8_trim_whitespace(cells), "+"), ",", ".").cast(
-            pa.float64()
-        )
-    )
-    if (np.abs(values) > 1e30).any():
-        raise refuse(int(np.abs(values).argmax()), "and the limit is 1e30. Scale the column.")
-    return values
+
+def _require_sound(cells: pd.Series, values: pd.Series, place: str, name: str) -> None:
+    has_comma = cells.str.contains(",", regex=False)
+    has_points = cells.str.contains(".", regex=False).any()
+    like_thousands = cells[has_comma].str.contains(r"[1-9]\d*,\d{3}\s*$").all()
+    is_ambiguous = has_points or (like_thousands and not has_comma.all())
+    faults = {
+        "not a number. Fill it in, or delete the row.": values.isna(),
+        "and its comma could mark decimals or thousands. Write it without one.": (
+            has_comma & is_ambiguous
+        ),
+        "and the limit is 1e30. Scale the column.": values.abs() > LARGEST,
+    }
+    for fault, is_faulty in faults.items():
+        if is_faulty.any():
+            row = is_faulty.idxmax()
+            raise VocabtoolError(
+                f"{place}, row {row:,}: {quoted(name)} is {quoted(cells[row])}, {fault}"
+            )

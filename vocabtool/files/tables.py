@@ -1,38 +1,47 @@
-"""Whole tables of text, from any format that an editor may bring."""
+"""The one table reader: any format becomes a `Table` of text.
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+It needs no pandas, so that `shorten` starts quickly. The header is found by `headers.find_header`,
+and the sheets are chosen by `choose_sheets`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, quoted
-from vocabtool.files import headers
-from vocabtool.files.cells import as_text, broken_text, column_as_text
+from vocabtool.files import frames, headers, pandas_index
+from vocabtool.files.cells import as_text, column_as_text, require_utf8
 from vocabtool.files.formats import wordlists
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.formats.detect import Format, true_format
 from vocabtool.files.formats.parquet import open_parquet
 from vocabtool.files.formats.sheets import Grid
+from vocabtool.files.headers import Expected, Line
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, U8, Bools, Strings
 
+if TYPE_CHECKING:
+    import pandas as pd
 
-@dataclass
+
+@dataclass(kw_only=True)
 class Table:
-    """The filled rows and columns below a header. A single column may have none: then its name is blank."""
+    """The filled rows below a header, as text."""
 
     file: str
-    sheet: str
-    header: list[str]  # as written; see `names`
+    sheet: str = ""
+    header: list[str]  # as written, and all blank if there is none; see `names`
     columns: list[Strings]
-    kinds: list[U8 | None]
-    rows: I64  # each row's number in the file
-    how: str = ""  # the encoding and separator, for the summary
-    titles: headers.Head = field(default_factory=list)  # the rows above the header
-    overlong: Bools | None = None  # rows with content beyond the header's last column
+    kinds: list[U8 | None]  # for each column that was not all text, a `cells.Kind` for each row
+    row_numbers: I64  # in the file
+    overlong: Bools | None = None  # the rows that have cells beyond the header's last
+    titles: Sequence[Line] = ()  # the rows above the header
+    how: str = ""  # the encoding and the separator, for the summary
     hidden: bool = False
     is_list: bool = False  # it cannot have a header
     counts_blanks: bool = False  # a blank row is a missing value, and not mere layout
@@ -41,144 +50,154 @@ class Table:
     def place(self) -> str:
         return f"{self.file}, sheet {quoted(self.sheet)}" if self.sheet else self.file
 
-    def picked(self, rows: Bools) -> "Table":
-        return replace(
-            self,
-            columns=[arrays.pick(cells, rows) for cells in self.columns],
-            kinds=[None if kinds is None else kinds[rows] for kinds in self.kinds],
-            rows=self.rows[rows],
-            overlong=None if self.overlong is None else self.overlong[rows],
-        )
+    @property
+    def has_header(self) -> bool:
+        return headers.width(self.header) > 0
+
+    def has_content(self, position: int) -> bool:
+        column = self.columns[position]
+        # The first cells nearly always settle it.
+        return any(arrays.matches(cells, r"\S").any() for cells in (column[:100], column))
 
     def names(self) -> dict[str, int]:
         """The position of each column that has a header or content."""
         names = headers.column_names(self.header, self.place)
-        used = [
-            bool(cell.strip()) or has_content(column)
-            for cell, column in zip(self.header, self.columns, strict=True)
-        ]
-        return {name: index for index, name in enumerate(names) if used[index]}
+        return {
+            name: position
+            for position, name in enumerate(names)
+            if self.header[position].strip() or self.has_content(position)
+        }
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """Its columns are numbered from 0, since names may be blank or repeated."""
+        return frames.as_frame(dict(enumerate(self.columns)))
 
 
-def has_content(column: Strings) -> bool:
-    return bool(arrays.matches(column[:100], r"\S").any() or arrays.matches(column, r"\S").any())
-
-
-def read_tables(path: Path, wanted: Collection[str], encoding: str | None = None) -> list[Table]:
-    """The tables in a file: one, or a workbook's sheets. A header is known by having one of the wanted names."""
+def read_tables(path: Path, expected: Expected, encoding: str | None = None) -> list[Table]:
+    """The tables in a file: one, or all of a workbook's sheets."""
     match true_format(path):
         case Format.WORKBOOK:
             from vocabtool.files.formats.workbooks import read_workbook
 
-            return [_from_grid(grid, str(path), wanted) for grid in read_workbook(path)]
+            return [from_grid(grid, str(path), expected) for grid in read_workbook(path)]
         case Format.PARQUET:
             with open_parquet(path) as parquet:
                 return [from_typed(parquet.read(), str(path))]
         case Format.DELIMITED:
-            return [from_delimited(DelimitedFile(path, wanted, encoding))]
+            return [from_delimited(DelimitedFile(path, expected, encoding))]
         case Format.HUNSPELL:
             file = TextFile(path, encoding or wordlists.hunspell_encoding(path))
-            return [_from_words(file, wordlists.read_hunspell(file), "Hunspell dictionary")]
+            return [_from_lines(file, wordlists.read_hunspell(file), "Hunspell dictionary")]
         case Format.JSON_LINES:
             raise VocabtoolError(
                 f"{path}: words are not read from JSON Lines. Save them as CSV or as a word list."
             )
-    delimited = DelimitedFile(path, wanted, encoding)
-    if delimited.header_found and len(delimited.header) > 1 and delimited.separator == "\t":
-        return [from_delimited(delimited)]
-    file = TextFile(path, encoding)
-    return [_from_words(file, wordlists.read_list(file), "word list")]
+        case _:
+            return [_from_text_file(path, expected, encoding)]
 
 
-def choose_sheets(tables: list[Table], sheet: str | None) -> list[Table]:
-    """All of them; or, in a workbook, the one with this name or number."""
+def choose_sheets(
+    tables: list[Table], expected: Expected, sheet: str | None
+) -> tuple[list[Table], dict[str, str]]:
+    """The one rule for sheets. Returns those to read, and why each other one is skipped.
+
+    Unless the user names one, they are the visible sheets with an expected header. If there is
+    none, they are all the visible ones: a single column beside a headed sheet is likely notes.
+    """
     names = [table.sheet for table in tables]
-    if sheet is None or not any(names):
-        return tables
-    return [tables[names.index(headers.choose(sheet, names, tables[0].file, "sheet", "sheet"))]]
+    if sheet is not None and any(names):
+        name = headers.choose(sheet, names, tables[0].file, "sheet", "sheet")
+        tables = [tables[names.index(name)]]
+    if len(tables) == 1:
+        return [table for table in tables if table.columns], {}
+    skipped = {}
+    for table in tables:
+        if table.hidden or not table.columns:
+            skipped[table.sheet] = "hidden" if table.hidden else "empty"
+    visible = [table for table in tables if table.sheet not in skipped]
+    plain = [table.sheet for table in visible if not is_expected(table, expected)]
+    if len(plain) < len(visible):
+        skipped |= dict.fromkeys(plain, f"no {expected.content.removesuffix('s')} column")
+    return [table for table in visible if table.sheet not in skipped], skipped
+
+
+def is_expected(table: Table, expected: Expected) -> bool:
+    """Whether its header has one of the expected names."""
+    return bool(headers.all_named(expected.names, table.header))
+
+
+def from_delimited(file: DelimitedFile) -> Table:
+    stretches = list(file.stretches())
+    width = len(file.header.cells)
+    return Table(
+        file=str(file.path),
+        header=file.header.cells,
+        columns=[arrays.concat(part.column(at) for part in stretches) for at in range(width)],
+        kinds=[None] * width,
+        row_numbers=np.concatenate([np.empty(0, int), *(part.row_numbers for part in stretches)]),
+        overlong=np.concatenate([np.empty(0, bool), *(part.overlong() for part in stretches)]),
+        titles=file.header.titles,
+        how=file.describe(),
+    )
+
+
+def from_grid(grid: Grid, file: str, expected: Expected) -> Table:
+    first_cells = [column[: headers.HEAD_ROWS].to_pylist() for column in grid.columns]
+    head = list(map(Line, grid.rows[: headers.HEAD_ROWS].tolist(), zip(*first_cells, strict=True)))
+    header = headers.find_header(head, expected)
+    start = int(np.searchsorted(grid.rows, header.first_row))
+    return Table(
+        file=file,
+        sheet=grid.name,
+        header=header.cells if grid.columns else [],
+        columns=[column[start:] for column in grid.columns],
+        kinds=[None if kinds is None else kinds[start:] for kinds in grid.kinds],
+        row_numbers=grid.rows[start:],
+        titles=header.titles,
+        hidden=grid.hidden,
+    )
 
 
 def from_typed(table: pa.Table, file: str) -> Table:
-    names = [name for name in table.column_names if not name.startswith("__index_level_")]
-    converted = [column_as_text(column) for name, column in _named_columns(table) if name in names]
-    columns, kinds = [text for text, _ in converted], [kind for _, kind in converted]
-    return Table(file, "", names, columns, kinds, np.arange(table.num_rows) + 1, counts_blanks=True)
-
-
-def from_values(values: Sequence[object], file: str) -> Table:
-    try:
-        cells, kinds = as_text(values)
-    except UnicodeEncodeError as error:
-        raise broken_text(error) from None
+    """From Parquet or a DataFrame."""
+    names = table.column_names
+    table = table.select(
+        [at for at, name in enumerate(names) if not pandas_index.is_parquet_index(name)]
+    )
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        require_utf8(column, file, name)
+    converted = [column_as_text(column) for column in table.columns]
     return Table(
-        file,
-        "",
-        [""],
-        [cells],
-        [kinds],
-        np.arange(len(cells)) + 1,
-        is_list=True,
+        file=file,
+        header=table.column_names,
+        columns=[cells for cells, _ in converted],
+        kinds=[kinds for _, kinds in converted],
+        row_numbers=np.arange(table.num_rows) + 1,
         counts_blanks=True,
     )
 
 
-def _named_columns(table: pa.Table) -> Iterator[tuple[str, pa.ChunkedArray]]:
-    return zip(table.column_names, table.columns, strict=True)
+def from_values(values: Sequence[object], file: str) -> Table:
+    """From a Python list."""
+    cells, kinds = as_text(values)
+    return replace(_from_list(cells, file), kinds=[kinds], counts_blanks=True)
 
 
-def _from_words(file: TextFile, words: Strings, what: str) -> Table:
+def _from_text_file(path: Path, expected: Expected, encoding: str | None) -> Table:
+    """Every line is a word, unless the file is tab-separated and has an expected header."""
+    table = DelimitedFile(path, expected, encoding)
+    if table.header.is_expected and len(table.header.cells) > 1 and table.separator == "\t":
+        return from_delimited(table)
+    file = TextFile(path, encoding)
+    return _from_lines(file, wordlists.read_list(file), "word list")
+
+
+def _from_lines(file: TextFile, words: Strings, what: str) -> Table:
+    return replace(_from_list(words, str(file.path)), how=f"{file.encoding}, {what}")
+
+
+def _from_list(words: Strings, file: str) -> Table:
+    numbers = np.arange(len(words)) + 1
     return Table(
-        str(file.path),
-        "",
-        [""],
-        [words],
-        [None],
-        np.arange(len(words)) + 1,
-        f"{file.encoding}, {what}",
-        is_list=True,
-    )
-
-
-def from_delimited(file: DelimitedFile) -> Table:
-    width = len(file.header)
-    headless = not file.header_found and headers.width(file.header) == 1
-    parts = [
-        (
-            [records.column(index, rows) for index in range(width)],
-            rows + records.first_row,
-            records.overlong(width)[rows],
-        )
-        for records, rows in file.records(with_header=headless)
-    ]
-    return Table(
-        str(file.path),
-        "",
-        [""] * width if headless else list(file.header),
-        [arrays.concat(columns[index] for columns, _, _ in parts) for index in range(width)],
-        [None] * width,
-        np.concatenate([rows for _, rows, _ in parts] or [np.empty(0, np.int64)]),
-        file.describe(),
-        file.titles,
-        np.concatenate([overlong for _, _, overlong in parts] or [np.empty(0, bool)]),
-    )
-
-
-def _from_grid(grid: Grid, file: str, wanted: Collection[str]) -> Table:
-    first_rows = zip(
-        *(column[: headers.HEAD_ROWS].to_pylist() for column in grid.columns), strict=True
-    )
-    head = list(zip(grid.rows[: headers.HEAD_ROWS].tolist(), first_rows, strict=True))
-    position = headers.find_header(head, wanted)
-    if position is None and sum(map(has_content, grid.columns)) > 1:
-        position = headers.likely_header(head)
-    start = 0 if position is None else position + 1
-    return Table(
-        file,
-        grid.name,
-        [""] * len(grid.columns) if position is None else list(head[position][1]),
-        [column[start:] for column in grid.columns],
-        [None if kinds is None else kinds[start:] for kinds in grid.kinds],
-        grid.rows[start:],
-        titles=head[: position or 0],
-        hidden=grid.hidden,
+        file=file, header=[""], columns=[words], kinds=[None], row_numbers=numbers, is_list=True
     )

@@ -1,44 +1,62 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
+
+import pandas as pd
 
 from vocabtool import progress
 from vocabtool.errors import VocabtoolError
-from vocabtool.files import output
+from vocabtool.files import frames, output
 from vocabtool.files.formats.detect import Format, PathLike, named_format
 from vocabtool.files.formats.sheets import Sheet
-from vocabtool.files.frames import as_frame
 from vocabtool.files.tables import Table
-from vocabtool.interface import shell_words
-from vocabtool.native.threads import import_meanwhile
-from vocabtool.vocabulary import check, export, extend, foreign, log, merge, remove, sources, undo
-from vocabtool.vocabulary.admit import Known, admit
-from vocabtool.vocabulary.cells_typed import FrameCells
-from vocabtool.vocabulary.change import Change, Edits
-from vocabtool.vocabulary.contents import Contents
-from vocabtool.vocabulary.derive import UserFunctions
-from vocabtool.vocabulary.incoming import Incoming, gather
+from vocabtool.interface import command, option
+from vocabtool.vocabulary import extension, foreign
+from vocabtool.vocabulary.columns import require_free_names
+from vocabtool.vocabulary.derive import Function
+from vocabtool.vocabulary.intake.admit import admit
+from vocabtool.vocabulary.intake.entries import Entries
+from vocabtool.vocabulary.intake.gather import gather
+from vocabtool.vocabulary.intake.incoming import account, held_sheet
+from vocabtool.vocabulary.intake.inputs import (
+    Importing,
+    OnConflict,
+    flattened,
+    read_input,
+    word_list,
+)
 from vocabtool.vocabulary.reports import ExtendReport, MergeReport
+from vocabtool.vocabulary.series import lower_words
 from vocabtool.vocabulary.settings import Settings
-from vocabtool.vocabulary.sources import Importing, word_list
-from vocabtool.vocabulary.store import Store
-from vocabtool.words import keys
+from vocabtool.vocabulary.storage.change import Change
+from vocabtool.vocabulary.storage.splice import splice
+from vocabtool.vocabulary.storage.store import Store
+from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.vocabulary.storage.typed_cells import FrameCells
+from vocabtool.vocabulary.suggest import suggest
+from vocabtool.vocabulary.upkeep import check, export, log, merge, remove, undo
+from vocabtool.vocabulary.upkeep.exported import Exported
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-Derived: TypeAlias = Mapping[str, Callable[["pd.Series"], Any]]
+Input: TypeAlias = PathLike | pd.DataFrame | Mapping[str, Any] | Iterable[Any]
 
 
 class Vocabulary:
     """A vocabulary file. Each call reads it afresh, and one that changes it writes it at once.
 
-    `language`, `case_sensitive`, `key` and the names in `derived` are remembered by the next `extend`.
+    `len(vocabulary)` and `word in vocabulary` work too.
+
+    Args:
+        path: a CSV, TSV or Parquet file. `extend` creates it if need be.
+        language: derive the column `stem` for this language, such as "de".
+        case_sensitive: keep mW and MW apart.
+        key: extend any table by this unique column, and derive nothing.
+        derived: your own derived columns: for each name, a function from a Series of words to one
+            value for each.
+
+    The next `extend` remembers these choices, and the names in `derived`.
     """
 
     def __init__(
@@ -48,15 +66,13 @@ class Vocabulary:
         language: str | None = None,
         case_sensitive: bool = False,
         key: str | None = None,
-        derived: Derived | None = None,
+        derived: Mapping[str, Function] | None = None,
     ) -> None:
         self.path = Path(path)
-        self._choices = {
-            "language": language,
-            "case_sensitive": case_sensitive,
-            "key": key,
-            "derived": derived,
-        }
+        self._language = language
+        self._case_sensitive = case_sensitive
+        self._key = key
+        self._derived = derived or {}
 
     def __repr__(self) -> str:
         return f"Vocabulary({str(self.path)!r})"
@@ -71,84 +87,104 @@ class Vocabulary:
         return True
 
     def __contains__(self, word: str) -> bool:
-        contents = _loaded(Store(self.path).real, Store(self.path).state())
-        return bool(contents.find(contents.settings.identities(word_list([word])))[0] >= 0)
+        store = Store(self.path)
+        stored = _loaded(store.real, store.state())
+        return stored.has_word(word_list([word]).columns[0])
 
-    def load(self, *, create: bool = False, **choices: Any) -> Contents:
-        """The table as the other modules work with it."""
-        with progress.task("Reading the vocabulary"):
-            return Store(self.path).load(
-                partial(Settings.chosen, **self._chosen(choices)), create=create
-            )
+    def load(self) -> Stored:
+        """The table as the rest of vocabtool works with it. For a DataFrame, use `to_pandas`."""
+        return self._store().load()
 
-    def _chosen(self, choices: dict[str, Any]) -> dict[str, Any]:
-        return self._choices | {name: value for name, value in choices.items() if value}
+    def _store(
+        self,
+        language: str | None = None,
+        case_sensitive: bool = False,
+        key: str | None = None,
+        derived: Iterable[str] = (),
+    ) -> Store:
+        """With one call's choices, and else with this object's."""
+        choices = _choices(
+            language or self._language,
+            case_sensitive or self._case_sensitive,
+            key or self._key,
+            derived or self._derived,
+        )
+        return Store(self.path, choices)
 
-    def to_pandas(self) -> "pd.DataFrame":
-        """Indexed by `lower`, or by the key column. Lists are lists, `length` is a number, and the rest is text."""
-        contents = self.load()
-        rows = contents.rows()
-        return _indexed(as_frame(export.typed_columns(contents, rows)), contents)
+    def to_pandas(self) -> pd.DataFrame:
+        """The table, indexed by `lower` or by its key column.
+
+        Lists are lists, `length` is a number, and the rest is text.
+        """
+        stored = self.load()
+        return _indexed(frames.table_as_frame(stored.table(typed=True)), stored)
 
     def extend(
         self,
-        *inputs: Any,
-        column: str | None = None,
-        sheet: str | None = None,
+        *inputs: Input,
+        column: str | int | None = None,
+        sheet: str | int | None = None,
         encoding: str | None = None,
         rename: Mapping[str, str] | None = None,
-        ignore: Sequence[str] = (),
+        ignore: Sequence[str] | None = None,
         set: Mapping[str, str] | None = None,
         add_columns: bool = False,
-        on_conflict: str = "hold",
+        on_conflict: OnConflict | None = "hold",
         allow_rejected: bool = False,
         language: str | None = None,
         case_sensitive: bool = False,
         key: str | None = None,
-        derived: Derived | None = None,
+        derived: Mapping[str, Function] | None = None,
         held: PathLike | None = None,
         strict: bool = False,
         dry_run: bool = False,
     ) -> ExtendReport:
-        """Add the rows of paths, DataFrames and lists of words, as one change. The file is created if need be."""
-        options = Importing.of(
+        """Add rows as one change that can be undone. The file is created if need be.
+
+        Args:
+            inputs: paths, DataFrames, Series and lists of words.
+            column: the word column, by name or by number from 1.
+            sheet: the sheet to read, by name or by number from 1.
+            encoding: the inputs' encoding, where it is not found by itself.
+            rename: read columns under other names, as {old: new}.
+            ignore: columns to leave out.
+            set: values for the inputs' blank cells, as {column: value}.
+            add_columns: let in the columns that the vocabulary lacks.
+            on_conflict: "hold" a row whose value differs from its entry's, or "replace" that value.
+            allow_rejected: let in words that were rejected earlier.
+            language, case_sensitive, key, derived: as for `Vocabulary`.
+            held: write the held rows to this sheet, to correct and extend from again.
+            strict: change nothing if any row is held. The report's `refused` then says so.
+            dry_run: only list the change, in the report's `changes`.
+
+        Returns:
+            A report, in which read = added + updated + unchanged + held + rejected + undecided.
+        """
+        options = Importing(
             column=column,
             sheet=sheet,
             encoding=encoding,
-            rename=rename,
-            ignore=ignore,
-            set=set,
+            rename=rename or {},
+            ignore=ignore or (),
+            set=set or {},
             add_columns=add_columns,
-            on_conflict=on_conflict,
+            on_conflict=on_conflict or "hold",
             allow_rejected=allow_rejected,
         )
-        choices = self._chosen(
-            {"language": language, "case_sensitive": case_sensitive, "key": key, "derived": derived}
-        )
-        given = sources.flattened(inputs)
+        functions = derived or self._derived
+        store = self._store(language, case_sensitive, key, functions)
+        given = flattened(inputs)
         files = [path for path in given if isinstance(path, Path)]
         self._require_held_sheet(held, files)
-        tables: list[list[Table]] = []  # read once, even if another writer makes us plan again
 
-        def plan(contents: Contents) -> tuple[Change | None, ExtendReport]:
-            tables[:] = tables or [sources.read_input(one, contents, options) for one in given]
-            sets_language = (
-                bool(choices["language"])
-                and contents.settings.language != Settings.load(store.folder).language
-            )
-            change, incoming = _extension(
-                contents, tables, options, choices["derived"], sets_language
-            )
-            report = ExtendReport(**incoming.counts())
-            return _settled(
-                change, report, held, map(incoming.held_sheet, [report.held_rows]), strict
-            ), report
+        def plan(stored: Stored) -> tuple[Change | None, ExtendReport]:
+            remembered = Settings.load(store.folder).language
+            sets_language = stored.settings.language != remembered
+            change, report, incoming = _extension(stored, given, options, functions, sets_language)
+            sheets = [] if held is None else [held_sheet(incoming, stored.word)]
+            return _unless_refused(change, report, held, sheets, strict), report
 
-        store = Store(self.path)
-        import_meanwhile("pandas")
-        return store.change(
-            "extend", [*map(str, files)], partial(self.load, create=True, **choices), plan, dry_run
-        )
+        return store.change("extend", plan, files=files, dry_run=dry_run, create=True)
 
     def merge(
         self,
@@ -156,20 +192,31 @@ class Vocabulary:
         *,
         remove_missing: bool = False,
         rename: Mapping[str, str] | None = None,
-        ignore: Sequence[str] = (),
+        ignore: Sequence[str] | None = None,
         add_columns: bool = False,
-        on_conflict: str = "hold",
+        on_conflict: OnConflict | None = "hold",
         allow_rejected: bool = False,
         held: PathLike | None = None,
         strict: bool = False,
         dry_run: bool = False,
     ) -> MergeReport:
-        """Take back an edited export. With `on_conflict="replace"`, the sheet wins a cell that both sides changed."""
-        options = Importing.of(
-            rename=rename,
-            ignore=ignore,
+        """Take back an edited export, keeping what others have changed since.
+
+        Args:
+            path: the workbook that `export` wrote.
+            remove_missing: remove the entries whose rows were deleted, unless they have changed.
+            on_conflict: "hold" a row with a cell that both sides changed, or "replace" that cell.
+            rename, ignore, add_columns, allow_rejected, strict, dry_run: as for `extend`.
+            held: write the held rows to this workbook, to correct and merge again.
+
+        Returns:
+            A report like that of `extend`, with the `missing` words and the number `removed`.
+        """
+        options = Importing(
+            rename=rename or {},
+            ignore=ignore or (),
             add_columns=add_columns,
-            on_conflict=on_conflict,
+            on_conflict=on_conflict or "hold",
             allow_rejected=allow_rejected,
         )
         self._require_held_sheet(held, [path])
@@ -178,31 +225,13 @@ class Vocabulary:
                 f"{held}: these held rows are to be merged again. End the name in .ods or .xlsx."
             )
 
-        def plan(contents: Contents) -> tuple[Change | None, MergeReport]:
-            contents.require_words("merge")
-            tables = sources.read_input(Path(path), contents, options)
-            exported = export.Exported.among(tables)
-            if exported is None or not (
-                exported.is_named_for(contents) or exported.shares_words_with(contents)
-            ):
-                cause = (
-                    f"is an export of {exported.vocabulary}"
-                    if exported
-                    else "lacks the hidden sheet of an export"
-                )
-                command = shell_words("vocabtool", "extend", self.path, path)
-                raise VocabtoolError(
-                    f"{path}: it {cause}, so it cannot be merged. Add its words with: {command}"
-                )
-            incoming = _gathered(
-                contents, [[table for table in tables if table is not exported.table]], options
-            )
-            change, report, sheets = merge.plan(
-                contents, incoming, exported, options, remove_missing
-            )
-            return _settled(change, report, held, sheets, strict), report
+        def plan(stored: Stored) -> tuple[Change | None, MergeReport]:
+            stored.require_words("merge")
+            tables = read_input(Path(path), stored, options)
+            change, report, sheets = merge.plan(stored, str(path), tables, options, remove_missing)
+            return _unless_refused(change, report, held, sheets, strict), report
 
-        return Store(self.path).change("merge", [str(path)], self.load, plan, dry_run)
+        return self._store().change("merge", plan, files=[path], dry_run=dry_run)
 
     def _require_held_sheet(self, held: PathLike | None, files: Sequence[PathLike]) -> None:
         if held is not None:
@@ -210,156 +239,188 @@ class Vocabulary:
             output.require_table_name(held)
 
     def remove(self, *words: str | Iterable[str], dry_run: bool = False) -> remove.RemoveReport:
-        """Take words out, and remember them as rejected."""
-        return Store(self.path).change(
-            "remove", [], self.load, partial(remove.plan, words=word_list(words)), dry_run
-        )
+        """Take words out, and remember them as rejected.
+
+        Args:
+            words: words, or lists of them.
+            dry_run: only list the change.
+        """
+        plan = partial(remove.plan, words=word_list(words).to_pandas()[0])
+        return self._store().change("remove", plan, dry_run=dry_run)
 
     def check(
         self, *, fix: bool = False, language: str | None = None, dry_run: bool = False
     ) -> check.CheckReport:
-        """Find what is wrong. With `fix`, repair what needs no judgement."""
-        return Store(self.path).change(
-            "check",
-            [],
-            partial(self.load, language=language),
-            partial(check.plan, fix=fix),
-            dry_run,
-        )
+        """Find duplicates, wrong cells and likely misreadings.
+
+        Args:
+            fix: repair what needs no judgement.
+            language: compute the stems afresh for this language.
+            dry_run: only list the repairs.
+
+        Returns:
+            A report with the `findings`. Its `ok` says whether nothing is left to do.
+        """
+        plan = partial(check.plan, fix=fix)
+        return self._store(language).change("check", plan, dry_run=dry_run)
 
     def undo(self, *, dry_run: bool = False) -> undo.UndoReport:
-        """Take the last change back. Each further call goes one change further."""
+        """Take the last change back. Each further call goes one change further.
+
+        Args:
+            dry_run: only list what would be taken back.
+        """
         store = Store(self.path)
-        store.require_history()
-        undo.last_change(store)
-        return store.change("undo", [], store.load, partial(undo.plan, store), dry_run)
+        store.history()
+        undo.last_change(store)  # a better message than that the file is gone
+        return store.change("undo", partial(undo.plan, store), dry_run=dry_run)
 
     def log(self, word: str | None = None) -> log.LogReport:
-        """The changes, or those to one word, the latest first."""
-        store = Store(self.path)
-        store.require_history()
-        return log.read(store.journal, str(self.path), word and word_list([word])[0].as_py())
+        """List the changes, the latest first.
+
+        Args:
+            word: list only what happened to this word.
+        """
+        word = word and word_list([word]).columns[0][0].as_py()
+        return log.read(Store(self.path).history(), str(self.path), word)
 
     def export(self, path: PathLike) -> export.ExportReport:
-        """Write the vocabulary in the format that the ending names."""
+        """Write the vocabulary in another format. A workbook can be edited, and then merged.
+
+        Args:
+            path: a name that ends in .ods, .xlsx, .csv, .tsv, .parquet, .txt or .dic.
+        """
         output.refuse_overwriting(path, [self.path])
         with progress.task("Exporting"):
-            contents, notes = self.load(), list[str]()
+            stored = self.load()
+            notes: list[str] = []
             if named_format(Path(path)) is Format.WORKBOOK:
                 keep_unapplied(path, self.merge, notes)
-            return replace(export.export(contents, Path(path)), notes=notes)
+            report = export.export(stored, Path(path))
+        report.notes = notes
+        return report
 
-    def suggest(self, *words: str | Iterable[str], top: int = 5) -> "pd.DataFrame":
-        """The nearest entries to each word, as rows of query, rank, word and score."""
-        from vocabtool.vocabulary.suggest import suggest
+    def suggest(self, *words: str | Iterable[str], top: int = 5) -> pd.DataFrame:
+        """The entries nearest to each word, as rows of query, rank, word and score.
 
+        Args:
+            words: words, or lists of them.
+            top: how many entries to list for each.
+        """
         return suggest(self, words, top=top).to_pandas()
 
 
-@lru_cache(maxsize=1)
-def _loaded(path: Path, state: object) -> Contents:
-    """`in` is asked in loops."""
-    return Store(path).load()
-
-
 def extend_frame(
-    base: "pd.DataFrame",
-    *inputs: Any,
-    column: str | None = None,
+    base: pd.DataFrame,
+    *inputs: Input,
+    column: str | int | None = None,
     rename: Mapping[str, str] | None = None,
-    ignore: Sequence[str] = (),
+    ignore: Sequence[str] | None = None,
     set: Mapping[str, str] | None = None,
     add_columns: bool = False,
-    on_conflict: str = "hold",
+    on_conflict: OnConflict | None = "hold",
     language: str | None = None,
     case_sensitive: bool = False,
     key: str | None = None,
-    derived: Derived | None = None,
-) -> tuple["pd.DataFrame", ExtendReport]:
-    """`Vocabulary.extend` without a file: a new frame, indexed by its key, and the report. `base` is left as it is."""
+    derived: Mapping[str, Function] | None = None,
+) -> tuple[pd.DataFrame, ExtendReport]:
+    """`Vocabulary.extend` without a file.
+
+    Args:
+        base: the vocabulary. It is left as it is.
+        inputs, column, rename, ignore, set, add_columns, on_conflict: as for `Vocabulary.extend`.
+        language, case_sensitive, key, derived: as for `Vocabulary`.
+
+    Returns:
+        A new DataFrame, indexed by its key, and the report.
+    """
     if not hasattr(base, "columns"):
         raise VocabtoolError(
             "extend_frame extends a DataFrame. For a file, use Vocabulary(path).extend."
         )
-    options = Importing.of(
+    options = Importing(
         column=column,
-        rename=rename,
-        ignore=ignore,
-        set=set,
+        rename=rename or {},
+        ignore=ignore or (),
+        set=set or {},
         add_columns=add_columns,
-        on_conflict=on_conflict,
+        on_conflict=on_conflict or "hold",
     )
+    settings = Settings().with_choices(_choices(language, case_sensitive, key, derived or ()))
     cells = FrameCells(base)
-    contents = Contents(
-        "the frame", cells, Settings().chosen(language, case_sensitive, key, derived)
-    )
-    tables = [sources.read_input(given, contents, options) for given in sources.flattened(inputs)]
-    change, incoming = _extension(contents, tables, options, derived, bool(language))
-    frame = cells.spliced(contents.layout(change))
-    changed = bool(len(change)) or change.columns != contents.columns
-    return _indexed(frame, Contents("", FrameCells(frame), change.settings)), ExtendReport(
-        **incoming.counts(), changed=changed
+    stored = Stored("the frame", cells, settings)
+    change, report, _ = _extension(stored, flattened(inputs), options, derived, bool(language))
+    report.changed = len(change) > 0 or change.columns.names != stored.columns.names
+    frame = cells.spliced(splice(stored, change))
+    return _indexed(frame, Stored("the frame", FrameCells(frame), change.columns.settings)), report
+
+
+def _choices(
+    language: str | None, case_sensitive: bool, key: str | None, derived: Iterable[str]
+) -> Settings:
+    require_free_names(derived)
+    return Settings(
+        language=language, case_sensitive=case_sensitive, key_column=key, derived=list(derived)
     )
 
 
 def _extension(
-    contents: Contents,
-    inputs: list[list[Table]],
+    stored: Stored,
+    given: list[Any],
     options: Importing,
-    derived: Derived | None,
+    functions: Mapping[str, Function] | None,
     sets_language: bool,
-) -> tuple[Change, Incoming]:
-    for tables in inputs:
-        exported = (
-            export.Exported.among(tables) if options.sheet is None and len(contents) else None
-        )
-        if exported and exported.is_named_for(contents) and exported.shares_words_with(contents):
-            command = shell_words("vocabtool", "merge", contents.place, tables[0].file)
-            raise VocabtoolError(
-                f"{tables[0].file}: it is an export of this vocabulary. Take it back with: {command}"
-            )
-    if contents.settings.key and {"lower", "word", "trigrams"} <= {*contents.columns}:
-        raise VocabtoolError(
-            f"{contents.place}: it is a vocabulary of words, and --key is for other tables."
-        )
-    if contents.settings.case_sensitive and contents.word == "lower":
-        raise VocabtoolError(
-            f'{contents.place}: a case-sensitive vocabulary needs a column "word". Add one first.'
-        )
+) -> tuple[Change, ExtendReport, pd.DataFrame]:
+    """Returns the change, its report, and the input's rows with their fates."""
+    inputs = [read_input(one, stored, options) for one in given]
+    if options.sheet is None and len(stored):
+        for tables in inputs:
+            _refuse_own_export(stored, tables)
+    _require_fitting_settings(stored)
     if sets_language:
-        foreign.require_our_stems(contents)
+        foreign.require_our_stems(stored)
+    notes: list[str] = []
     with progress.task("Extending"):
-        incoming = _gathered(contents, inputs, options)
-        admitted, functions = (
-            admit(incoming, Known(contents, Edits()), options.allow_rejected),
-            UserFunctions(derived or {}),
-        )
-        return extend.plan(
-            contents,
+        incoming, columns = gather(inputs, stored, options, notes)
+        incoming = incoming.fillna("")
+        admitted = admit(incoming, Entries(stored), options.allow_rejected)
+        change = extension.plan(
+            stored,
             incoming,
             admitted,
-            replace_conflicts=options.on_conflict == "replace",
+            columns,
+            on_conflict=options.on_conflict,
+            notes=notes,
             functions=functions,
             fill_stems=sets_language,
-        ), incoming
+        )
+    return change, ExtendReport(**account(incoming, stored.word), notes=notes), incoming
 
 
-def _gathered(contents: Contents, inputs: list[list[Table]], options: Importing) -> Incoming:
-    notes: list[str] = []
-    chosen = [
-        source
-        for tables in inputs
-        for source in sources.choose_sources(tables, contents, options, notes)
-    ]
-    return gather(chosen, contents, options, notes)
+def _refuse_own_export(stored: Stored, tables: list[Table]) -> None:
+    """Extending from it would miss its corrections and its cleared cells."""
+    exported = Exported.among(tables)
+    if exported and exported.is_named_for(stored) and exported.shares_words_with(stored):
+        file = tables[0].file
+        raise VocabtoolError(
+            f"{file}: it is an export of this vocabulary. "
+            f"Take it back with: {command('merge', stored.place, file)}"
+        )
 
 
-def _settled(
-    change: Change,
-    report: ExtendReport,
-    held: PathLike | None,
-    sheets: Iterable[Sheet],
-    strict: bool,
+def _require_fitting_settings(stored: Stored) -> None:
+    if stored.settings.key_column and {"lower", "word", "trigrams"} <= {*stored.columns.names}:
+        raise VocabtoolError(
+            f"{stored.place}: it is a vocabulary of words, and {option('key')} is for other tables."
+        )
+    if stored.settings.case_sensitive and stored.word == "lower":
+        raise VocabtoolError(
+            f'{stored.place}: a case-sensitive vocabulary needs a column "word". Add one first.'
+        )
+
+
+def _unless_refused(
+    change: Change, report: ExtendReport, held: PathLike | None, sheets: list[Sheet], strict: bool
 ) -> Change | None:
     """The held rows are written first, so that a failure there leaves the vocabulary as it was."""
     if held is not None:
@@ -370,19 +431,25 @@ def _settled(
 
 
 def keep_unapplied(path: PathLike, apply: Callable[..., ExtendReport], notes: list[str]) -> None:
-    """Before a sheet is written over: if it holds an editor's work that has not landed, keep a copy."""
-    has_work = False
-    with suppress(VocabtoolError):  # it is some other file
+    """Before a sheet is written over: if it holds an editor's work that has not landed, copy it."""
+    try:
         has_work = Path(path).is_file() and apply(path, dry_run=True, add_columns=True).changed
+    except VocabtoolError:  # it is some other file
+        return
     if has_work:
-        notes.append(
-            f"{path} held work that is not in the vocabulary. It is kept as {output.copy_aside(Path(path))}."
-        )
+        copy = output.copy_aside(Path(path))
+        notes.append(f"{path} held work that is not in the vocabulary. It is kept as {copy}.")
 
 
-def _indexed(frame: "pd.DataFrame", contents: Contents) -> "pd.DataFrame":
-    name = contents.settings.key or "lower"
-    if name in contents.columns:
-        return frame.set_index(frame.columns[contents.columns.index(name)]).rename_axis(name)
-    lower = as_frame({name: keys(contents.words)})[name]
-    return frame.set_index(lower)
+@lru_cache(maxsize=1)
+def _loaded(path: Path, state: object) -> Stored:
+    """`in` is asked in loops, so the table is kept while the file's state stays the same."""
+    return Store(path).load()
+
+
+def _indexed(frame: pd.DataFrame, stored: Stored) -> pd.DataFrame:
+    """`frame` has the rows and columns of `stored`."""
+    name = stored.settings.key_column or "lower"
+    if name not in stored.columns.names:
+        return frame.set_index(lower_words(stored.words).rename(name))
+    return frame.set_index(frame.columns[stored.columns.names.index(name)]).rename_axis(name)

@@ -1,4 +1,98 @@
-"""The columns that have a meaning."""
+"""Which column of a vocabulary is for what."""
 
-DECISION, NEAREST, ROW_ID = STEERING = "vocabtool decision", "vocabtool nearest", "vocabtool id"
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from vocabtool.errors import VocabtoolError, quoted
+from vocabtool.files.headers import header_key
+from vocabtool.vocabulary.derive import DERIVED, Holds, built_in
+from vocabtool.vocabulary.series import lower_words
+from vocabtool.vocabulary.settings import Settings
+from vocabtool.words import clean
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WORD_HEADERS = ["word", "wort", "term", "begriff", "lemma"]
+NEW_COLUMNS = list(dict.fromkeys(["lower", "word", *DERIVED, "variants"]))  # of a new vocabulary
+LIST_COLUMNS = ["variants", "misreadings"]  # that editors fill
+ROLES = [*NEW_COLUMNS, "stem", "shorten", "misreadings"]  # all columns with a meaning
+
+# The columns that we add to the sheets that we write. They never enter a vocabulary.
+OURS = "vocabtool "
+DECISION, NEAREST, ROW_ID = "vocabtool decision", "vocabtool nearest", "vocabtool id"
 DECISIONS = ["add", "reject", "misreading"]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Columns go by their roles: the word column is `word`, whatever the file calls it."""
+
+    names: list[str]  # none, in a file that does not exist yet
+    settings: Settings
+    counter: str | None = None  # the running numbers of pandas' index, if the file has them
+    typed_lists: Sequence[str] = ()  # those that Parquet or pandas knows to be lists
+
+    @property
+    def word(self) -> str:
+        """The column that rows are known by."""
+        if self.settings.key_column:
+            return self.settings.key_column
+        return "lower" if self.names and "word" not in self.names else "word"
+
+    @property
+    def derived(self) -> list[str]:
+        """Whether or not the table has them."""
+        return [*built_in(self.settings), *self.settings.derived]
+
+    @property
+    def editable(self) -> list[str]:
+        """Those that are not computed from the word."""
+        derived = self.derived
+        return [name for name in self.names if name == self.word or name not in derived]
+
+    @property
+    def own(self) -> list[str]:
+        """The editor's own columns: what they have to say about each word."""
+        return [name for name in self.editable if name not in (self.word, self.counter)]
+
+    @property
+    def lists(self) -> list[str]:
+        """Whether or not the table has them."""
+        derived = [name for name in DERIVED if DERIVED[name].holds == "list"]
+        ours = [] if self.settings.key_column else [*derived, *LIST_COLUMNS]
+        return [*ours, *self.settings.lists, *self.typed_lists]
+
+    def holds(self, name: str) -> Holds:
+        if name in self.lists:
+            return "list"
+        return DERIVED[name].holds if name in DERIVED and not self.settings.key_column else "text"
+
+    def adding(self, names: Iterable[str]) -> "Columns":
+        """With those of the names that it lacks, at the end."""
+        return replace(self, names=list(dict.fromkeys([*self.names, *names])))
+
+
+def role(name: str) -> str:
+    """The name of a column with a meaning, however it is spelled; any other name as it is."""
+    simple = re.sub("^tri[-_]?grams?$", "trigrams", header_key(name))
+    return simple if simple in ROLES else name
+
+
+def is_ours(name: str) -> bool:
+    return name.lower().startswith(OURS)
+
+
+def require_free_names(derived: Iterable[str]) -> None:
+    for name in derived:
+        if header_key(name) in ROLES or name != clean(name) or is_ours(name):
+            raise VocabtoolError(
+                f"A derived column cannot be named {quoted(name)}. Choose another name."
+            )
+
+
+def bad_flags(shorten: "pd.Series") -> "pd.Series":
+    """The cells of the column `shorten` that are neither keep nor drop nor blank."""
+    return shorten[~lower_words(shorten).isin(["", "keep", "drop"])]

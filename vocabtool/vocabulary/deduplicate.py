@@ -1,56 +1,142 @@
-"""The fifth step. On a duplicate key the first row stays, and takes in what the later ones bring."""
+"""The fifth step. A key's first row stays, and takes in what the later ones bring."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from vocabtool.errors import quoted
 from vocabtool.files import lists
-from vocabtool.files.frames import as_series, series_as_text
-from vocabtool.native import arrays
-from vocabtool.native.arrays import I64, U8, Bools
-from vocabtool.vocabulary.change import Row, Rows, as_dicts, from_dicts, picked
-from vocabtool.vocabulary.incoming import Fate
+from vocabtool.vocabulary.columns import Columns
+from vocabtool.vocabulary.intake.incoming import FATE, REASON, Fate
+from vocabtool.vocabulary.intake.inputs import OnConflict
+from vocabtool.vocabulary.series import first_positions, records
+from vocabtool.vocabulary.storage.change import FILE, NEW
 from vocabtool.words import clean
 
-if TYPE_CHECKING:
-    import pandas as pd
+Row: TypeAlias = dict[str, str]
+
+POSITION = " position"  # of a row in the vocabulary, or NEW
 
 
 class Conflict(Exception):
-    """The column, the value that came in, and the one that was there."""
+    """Two rows have different values in one cell."""
+
+    def __init__(self, column: str, new: str, old: str) -> None:
+        self.column = column
+        self.new = new
+        self.old = old
 
     def reason(self, word: str, other_place: str) -> str:
-        column, new, old = self.args
-        return f"{quoted(word)} has {column} {quoted(new)} here and {quoted(old)} in {other_place}."
+        return (
+            f"{quoted(word)} has {self.column} {quoted(self.new)} here "
+            f"and {quoted(self.old)} in {other_place}."
+        )
 
 
-@dataclass(frozen=True)
-class Merging:
-    word: str
-    columns: list[str]  # all but the word and the derived ones
-    lists: Collection[str]
-    keeps_variants: bool
-    replace: bool = False
+def deduplicate(
+    both: pd.DataFrame, columns: Columns, on_conflict: OnConflict
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Returns the rows that stay, and the fate and reason of each new row, in order.
+
+    `both` has the stored rows, then the new ones. Stored rows all stay, even if they are alike.
+    """
+    rows = both.reset_index(drop=True)
+    first = first_positions(both.index)  # for each row, the first one with its key
+    is_new = rows[POSITION] == NEW
+    is_duplicate = is_new & (first != rows.index)
+    fates = pd.DataFrame({FATE: Fate.ADDED.value, REASON: ""}, rows.index)
+    if not is_duplicate.any():
+        return both, fates[is_new]
+    fates.loc[is_duplicate, FATE] = Fate.UNCHANGED
+
+    # Most duplicates bring nothing. Only the keys with news are merged row by row.
+    cells = rows[[columns.word, *columns.own]]
+    later = cells[is_duplicate]
+    earlier = cells.take(first[later.index]).set_axis(later.index)
+    has_news = ((later != "") & (later != earlier)).any(axis="columns")
+    to_merge = later.index[np.isin(first[later.index], first[later.index[has_news]])]
+    if len(to_merge):
+        merged, merged_fates = _merge(rows, to_merge, first[to_merge], columns, on_conflict)
+        rows.loc[merged.index, merged.columns] = merged
+        fates.loc[merged_fates.index] = merged_fates
+    return rows.set_axis(both.index)[~is_duplicate.to_numpy()], fates[is_new]
+
+
+def _merge(
+    rows: pd.DataFrame,
+    duplicates: pd.Index,
+    their_firsts: np.ndarray,
+    columns: Columns,
+    on_conflict: OnConflict,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The first rows after taking in their duplicates, and the fates of those with an effect."""
+    cells = rows[[columns.word, *columns.own, FILE]]
+    groups = defaultdict(list)
+    for label, first, row in zip(
+        duplicates, their_firsts.tolist(), records(cells.loc[duplicates]), strict=True
+    ):
+        groups[first].append((label, row))
+    firsts = list(groups)
+    is_stored = (rows.loc[firsts, POSITION] != NEW).tolist()
+
+    merger = Merger(columns, on_conflict)
+    results = []
+    fates: dict[int, tuple[str, str]] = {}
+    for original, group, stored in zip(
+        records(cells.loc[firsts]), groups.values(), is_stored, strict=True
+    ):
+        result = original
+        updates = {}
+        for label, later in group:
+            try:
+                merged = merger.merged(result, later)
+            except Conflict as conflict:
+                was_stored = stored and original[conflict.column] == conflict.old
+                other_place = "the vocabulary" if was_stored else "an earlier row"
+                fates[label] = (Fate.HELD, conflict.reason(later[columns.word], other_place))
+                continue
+            if merged != result:
+                updates[label] = later[FILE]
+            result = merged
+        if result != original:  # with "replace", a value may have gone and come back
+            fates |= dict.fromkeys(updates, (Fate.UPDATED, ""))
+            result[FILE] = result[FILE] or next(iter(updates.values()))
+        results.append(result)
+    return (
+        pd.DataFrame(results, firsts),
+        pd.DataFrame(list(fates.values()), list(fates), [FATE, REASON]),
+    )
+
+
+class Merger:
+    """Merges two rows that have the same key."""
+
+    def __init__(self, columns: Columns, on_conflict: OnConflict = "hold") -> None:
+        self._word = columns.word
+        self._own = columns.own
+        self._lists = columns.lists
+        self._keeps_variants = not columns.settings.key_column
+        self._on_conflict = on_conflict
 
     def merged(self, first: Row, later: Row) -> Row:
-        """The first row with its blanks filled and its lists united. A differing value raises `Conflict`."""
-        row, spelling = dict(first), clean(first[self.word])
-        for name in self.columns:
-            old, new = first[name], later[name]
-            if name == "variants" and self.keeps_variants:
-                items = [*lists.split_cell(new), later[self.word]]
-                row[name] = united(old, [item for item in items if clean(item) != spelling])
+        """The first row, with its blanks filled and its lists united. Raises `Conflict`."""
+        row = dict(first)
+        for name in self._own:
+            old = first[name]
+            new = later[name]
+            if name == "variants" and self._keeps_variants:
+                spellings = [*lists.split_cell(new), later[self._word]]
+                word = clean(first[self._word])
+                row[name] = united(old, [other for other in spellings if clean(other) != word])
             elif not new.strip() or new == old:
                 continue
-            elif name in self.lists:
+            elif name in self._lists:
                 row[name] = united(old, lists.split_cell(new))
             elif old.strip() and _comparable(name, old) == _comparable(name, new):
                 continue
-            elif old.strip() and not self.replace:
+            elif old.strip() and self._on_conflict == "hold":
                 raise Conflict(name, new, old)
             else:
                 row[name] = new
@@ -67,73 +153,3 @@ def united(cell: str, items: list[str]) -> str:
     known = {"", *map(clean, present)}
     lacking = [item for item in dict.fromkeys(map(clean, items)) if item not in known]
     return lists.join_cell([*present, *lacking]) if lacking else cell
-
-
-@dataclass
-class Outcome:
-    """For each row of the concatenated frame."""
-
-    fates: U8
-    conflicts: dict[int, str]
-
-
-def deduplicate(
-    frame: "pd.DataFrame", stored: int, merging: Merging
-) -> tuple["pd.DataFrame", Outcome]:
-    """The first `stored` rows are the vocabulary's. They all stay, even if they repeat each other."""
-    first = arrays.first_positions(series_as_text(frame.index))
-    is_later = (first != np.arange(len(frame))) & (np.arange(len(frame)) >= stored)
-    outcome = Outcome(np.where(is_later, Fate.UNCHANGED, Fate.ADDED).astype(np.uint8), {})
-    if not is_later.any():
-        return frame, outcome
-    cells = {name: series_as_text(frame[name]) for name in [merging.word, *merging.columns]}
-    later = _in_groups_with_news(cells, first, is_later)
-    groups: dict[int, list[tuple[int, Row]]] = defaultdict(list)
-    for position, keeper, row in zip(
-        later.tolist(), first[later].tolist(), as_dicts(picked(cells, later)), strict=True
-    ):
-        groups[keeper].append((position, row))
-    keepers = np.array(list(groups), np.int64)
-    merged = [
-        _merge_group(row, group, keeper < stored, merging, outcome)
-        for (keeper, group), row in zip(
-            groups.items(), as_dicts(picked(cells, keepers)), strict=True
-        )
-    ]
-    changed = {
-        name: arrays.replace(cells[name], keepers, new)
-        for name, new in from_dicts(merged, merging.columns).items()
-    }
-    return frame.assign(**{name: as_series(column).array for name, column in changed.items()})[
-        ~is_later
-    ], outcome
-
-
-def _in_groups_with_news(cells: Rows, first: I64, is_later: Bools) -> I64:
-    """Only these rows need a closer look: most duplicates bring nothing."""
-    later = np.flatnonzero(is_later)
-    brings = np.zeros(len(later), bool)
-    for new, old in zip(
-        picked(cells, later).values(), picked(cells, first[later]).values(), strict=True
-    ):
-        brings |= arrays.filled(new) & ~arrays.equal(new, old)
-    return later[np.isin(first[later], first[later[brings]])]
-
-
-def _merge_group(
-    first: Row, group: list[tuple[int, Row]], is_stored: bool, merging: Merging, outcome: Outcome
-) -> Row:
-    row, updates = first, []
-    for position, later in group:
-        try:
-            before, row = row, merging.merged(row, later)
-            updates += [position] * (row != before)
-        except Conflict as conflict:
-            in_vocabulary = is_stored and first[conflict.args[0]] == conflict.args[2]
-            reason = conflict.reason(
-                later[merging.word], "the vocabulary" if in_vocabulary else "an earlier row"
-            )
-            outcome.conflicts[position] = reason
-    if row != first:  # with `replace`, a value may have gone and come back
-        outcome.fates[updates] = Fate.UPDATED
-    return row

@@ -1,90 +1,96 @@
-"""The derived columns. Each is one function from a column of words to a column of text."""
+"""The derived columns. Each is a function from a Series of words to one value for each.
 
-from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+To add one, add a line to `DERIVED`. New vocabularies get it, and so does any other that is given a
+column of its name, which `check` then fills.
+"""
 
-import numpy as np
-import pyarrow.compute as pc
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from vocabtool.errors import VocabtoolError, quoted
-from vocabtool.files import lists
-from vocabtool.files.cells import column_as_text, combined, is_list
-from vocabtool.files.frames import as_series, series_as_array
-from vocabtool.native import arrays
-from vocabtool.native.arrays import Strings
-from vocabtool.native.threads import in_parts
+from vocabtool.files import frames
+from vocabtool.files.cells import is_list
+from vocabtool.vocabulary.series import as_cells, clean_words, for_series, lower_words, trigrams_of
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.words import stemmer
 
-Generator: TypeAlias = Callable[[Strings, Strings], Strings]  # of the cleaned words and their keys
+if TYPE_CHECKING:
+    import pandas as pd
 
-NEW_COLUMNS = ["lower", "word", "length", "trigrams", "variants"]
-LIST_COLUMNS = ["trigrams", "variants", "misreadings"]
+Holds: TypeAlias = Literal["text", "number", "list"]
+Function: TypeAlias = Callable[["pd.Series"], Any]
 
 
-def generators(settings: Settings) -> dict[str, Generator]:
-    if settings.key:
+class Derived(NamedTuple):
+    function: Function
+    holds: Holds  # its type in pandas and in Parquet
+
+
+DERIVED = {
+    "lower": Derived(lower_words, "text"),
+    "length": Derived(lambda words: words.str.len(), "number"),
+    "trigrams": Derived(lambda words: trigrams_of(lower_words(words)), "list"),
+}
+
+
+def stems(words: "pd.Series", language: str) -> "pd.Series":
+    """The column `stem`, which is derived only once a language is set."""
+    return for_series(stemmer(language))(lower_words(words))
+
+
+def built_in(settings: Settings) -> dict[str, Function]:
+    """The functions of the columns that vocabtool derives under these settings."""
+    if settings.key_column:
         return {}
-    built_in: dict[str, Generator] = {
-        "lower": lambda words, keys: keys,
-        "length": lambda words, keys: pc.utf8_length(words).cast(arrays.TEXT),
-        "trigrams": lambda words, keys: in_parts(trigrams, keys, 1 << 17),
-    }
-    if language := settings.language:
-        built_in["stem"] = lambda words, keys: stemmer(language)(keys)
-    return built_in
+    functions = {name: derived.function for name, derived in DERIVED.items()}
+    if settings.language:
+        functions["stem"] = partial(stems, language=settings.language)
+    return functions
 
 
-def derived_names(settings: Settings) -> list[str]:
-    return [*generators(settings), *settings.derived]
+@dataclass
+class Deriver:
+    """Runs the built-in functions, and those that a user has given to this call."""
 
+    settings: Settings
+    given: Mapping[str, Function] = field(default_factory=dict)
+    gave_lists: set[str] = field(default_factory=set)  # those of `given` that did
 
-def trigrams(keys: Strings) -> Strings:
-    """wel|ell|lle for welle. A key holds no line end, so one can mark where each ends."""
-    codes = arrays.code_points(arrays.as_str(arrays.join([keys, "\n"])) + "  ")
-    is_end = codes == ord("\n")
-    at = np.flatnonzero(~(is_end[:-4] | is_end[1:-3] | is_end[2:-2]))
-    grams = (
-        np.lib.stride_tricks.sliding_window_view(codes, 4)[at]
-        if len(at)
-        else np.empty((0, 4), codes.dtype)
-    )
-    grams[:, 3] = np.where(grams[:, 3] == ord("\n"), ord("\n"), ord("|"))
-    data = np.frombuffer(arrays.from_code_points(grams).encode(), np.uint8)
-    ends = np.flatnonzero(data == ord("\n"))
-    long_enough = arrays.to_numpy(pc.utf8_length(keys)) >= 3
-    cells = arrays.concat([arrays.strings([""]), arrays.spans(data, np.r_[0, ends + 1][:-1], ends)])
-    cells = arrays.pick(cells, np.cumsum(long_enough) * long_enough)
-    return arrays.patch(cells, arrays.holds_byte(keys, b"|\\"), _escaped_trigrams, keys)
+    @property
+    def functions(self) -> dict[str, Function]:
+        return {**built_in(self.settings), **self.given}
 
+    def compute(self, name: str, words: "pd.Series") -> "pd.Series":
+        """A column's cells for these cleaned words, as text."""
+        import pandas as pd
 
-def _escaped_trigrams(key: str) -> str:
-    return lists.join_cell(key[at : at + 3] for at in range(len(key) - 2))
+        values = self.functions[name](words.reset_index(drop=True).rename("word"))
+        values = pd.Series(values if pd.api.types.is_list_like(values) else [])
+        if len(values) != len(words):
+            raise VocabtoolError(
+                f"The function for {quoted(name)} gets a Series of words, "
+                "and must return one value for each."
+            )
+        if values.dtype == object and is_list(frames.series_as_array(values).type):
+            self.gave_lists.add(name)
+        return as_cells(values).set_axis(words.index)
 
-
-class UserFunctions:
-    """Users' own generators: each takes a Series of words and gives one value for each."""
-
-    def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
-        self.generators: dict[str, Generator] = {
-            name: self._wrapped(name, functions[name]) for name in functions
-        }
-        self.lists: set[str] = set()  # the names whose function gave lists
-
-    def _wrapped(self, name: str, function: Callable[..., Any]) -> Generator:
-        def generate(words: Strings, keys: Strings) -> Strings:
-            import pandas as pd
-
-            values = function(as_series(words).rename("word"))
-            if not pd.api.types.is_list_like(values) or len(values := pd.Series(values)) != len(
-                words
-            ):
-                raise VocabtoolError(
-                    f"The function for {quoted(name)} gets a Series of words, and must return one value for each."
-                )
-            column = combined(series_as_array(values))
-            if is_list(column.type):
-                self.lists.add(name)
-            return column_as_text(column)[0]
-
-        return generate
+    def fill(
+        self, rows: "pd.DataFrame", word: str, names: Iterable[str] | None = None
+    ) -> "pd.DataFrame":
+        """The rows with the blanks of these derived columns filled; by default, of all."""
+        rows = rows.copy()
+        words = clean_words(rows[word])
+        for name in self.functions if names is None else names:
+            if name not in rows:
+                continue
+            is_blank = ((rows[name] == "") & (words != "")).to_numpy()
+            if not is_blank.any():
+                continue
+            if is_blank.all():  # as in new rows, of which there may be millions
+                rows[name] = self.compute(name, words).array
+            else:
+                rows.loc[is_blank, name] = self.compute(name, words[is_blank]).array
+        return rows

@@ -1,143 +1,167 @@
-"""What other tools have left in a table. It is reported and not rewritten; a change that would worsen it is refused."""
+"""What other tools have left in a table.
+
+It is reported and not rewritten. A change that would make it worse is refused.
+"""
 
 import numpy as np
-import pyarrow.compute as pc
+import pandas as pd
 
 from vocabtool.errors import VocabtoolError, counted, quoted
 from vocabtool.files import lists
-from vocabtool.interface import shell_words
-from vocabtool.native import arrays
-from vocabtool.native.arrays import I64, Bools, Strings
-from vocabtool.vocabulary.change import Change
-from vocabtool.vocabulary.contents import Contents
-from vocabtool.vocabulary.derive import generators
-from vocabtool.words import cleaned, keys, tidied
+from vocabtool.interface import command
+from vocabtool.vocabulary.derive import Deriver, built_in
+from vocabtool.vocabulary.series import clean_words, is_in, records, tidy_cells
+from vocabtool.vocabulary.storage.change import Change, with_columns
+from vocabtool.vocabulary.storage.stored import Stored
 
-SAMPLE_ROWS = 20_000
-CONVERTED = r"^([-+]?\d[\d.,:/ -]*(E[-+]\d+|%| [AP]M)?|\d+[. -]+\pL{3,4}([. -]+\d+)?|\pL{3}[ -]\d\d|#[A-Z/0]+[!?]?|Err:\d+)$"
-TRUTH_VALUES = ["TRUE", "FALSE", "WAHR", "FALSCH"]
+SAMPLE_ROWS = 20_000  # whose derived cells are compared with ours
+SPREADSHEET_VALUE = "|".join(
+    [
+        r"[-+]?\d[\d.,:/ -]*(E[-+]\d+|%| [AP]M)?",  # 815, 1.00E+05, 03/01/26, 1:30 PM
+        r"\d+[. -]+\pL{3,4}([. -]+\d+)?",  # 1. Mrz
+        r"\pL{3}[ -]\d\d",  # Mar-26
+        r"#[A-Z/0]+[!?]?|Err:\d+",
+        "TRUE|FALSE|WAHR|FALSCH",
+    ]
+)
 
 
-def fix_command(contents: Contents, *options: str) -> str:
-    return shell_words("vocabtool", "check", contents.place, "--fix", *options)
-
-
-def inspect(contents: Contents, change: Change) -> list[str]:
-    """Notes for the summary."""
-    if not len(contents):
+def inspect(vocabulary: Stored, change: Change) -> list[str]:
+    """Refuse a change that would make things worse. Returns notes for the summary."""
+    if not len(vocabulary):
         return []
     counts = {
-        "duplicate": int(contents.repeats.sum()),
-        "blank word": int((~arrays.filled(contents.identities)).sum()),
+        "duplicate": int(vocabulary.index.repeats.sum()),
+        "blank word": int((vocabulary.keys == "").sum()),
     }
     found = [counted(number, noun) for noun, number in counts.items() if number]
-    if contents.settings.key:
-        return [f"{contents.place} has {' and '.join(found)}, left as they are."] if found else []
-    _refuse_converted_words(contents)
-    added = change.replaces < 0
-    sample = contents.sample(SAMPLE_ROWS)
-    for name in generators(contents.settings).keys() & set(contents.columns):
-        cells, expected = derived_cells(contents, name, sample)
-        odd = ~arrays.equal(cells, expected)
-        if odd.any():  # another spelling of the same value is not another rule
-            odd &= ~arrays.equal(
-                pc.replace_substring_regex(tidied(cells), r"^(\d+)[.,]0+$", r"\1"), expected
-            )
-        telling = arrays.filled(cells) & arrays.filled(arrays.pick(contents.identities, sample))
-        if added.any() and name != contents.word and 2 * (odd & telling).sum() > telling.sum():
-            raise _mixing(contents, name, sample, cells, expected, odd & telling)
-        if odd.any() and not (name == "stem" and not (odd & telling).any()):
-            found.append(f"odd cells in {quoted(name)}")
-    if (
-        added.any()
-        and contents.word == "word"
-        and not contents.settings.case_sensitive
-        and "lower" in contents.columns
-    ):
-        _refuse_taken_keys(contents, change, found)
-    advice = f"List them with: {shell_words('vocabtool', 'check', contents.place)}"
-    return (
-        [f"{contents.place} has {', '.join(sorted(set(found)))}, left as they are. {advice}"]
-        if found
-        else []
-    )
+    place = vocabulary.place
+    if vocabulary.settings.key_column:
+        return [f"{place} has {' and '.join(found)}, left as they are."] if found else []
+
+    _refuse_converted_words(vocabulary)
+    adds_rows = change.counts()["added"] > 0
+    odd = _odd_columns(vocabulary, adds_rows)
+    has_keys = vocabulary.word == "word" and "lower" in vocabulary.columns.names
+    if adds_rows and has_keys and not vocabulary.settings.case_sensitive:
+        stale = _stale_keys(vocabulary)
+        if not stale.empty:
+            _refuse_taken_keys(vocabulary, stale, change.added["lower"])
+            odd.add("lower")
+    found += [f"odd cells in {quoted(name)}" for name in odd]
+    if not found:
+        return []
+    advice = f"List them with: {command('check', place)}"
+    return [f"{place} has {', '.join(sorted(found))}, left as they are. {advice}"]
 
 
-def derived_cells(contents: Contents, name: str, rows: I64) -> tuple[Strings, Strings]:
-    """As they are, and as they should be."""
-    words = cleaned(arrays.pick(contents.words, rows))
-    return contents.column(name, rows), generators(contents.settings)[name](words, keys(words))
-
-
-def require_our_stems(contents: Contents) -> None:
-    """Before a language is set: the stems that are there must be those that it gives."""
-    if "stem" in contents.columns:
-        rows = np.flatnonzero(arrays.filled(contents.column("stem")))
-        cells, expected = derived_cells(contents, "stem", rows)
-        if (odd := ~arrays.equal(cells, expected)).any():
-            raise _mixing(contents, "stem", rows, cells, expected, odd)
-
-
-def _mixing(
-    contents: Contents, name: str, rows: I64, cells: Strings, expected: Strings, odd: Bools
-) -> VocabtoolError:
-    at = int(odd.argmax())
-    word = contents.words[int(rows[at])].as_py()
-    language = ["--language", contents.settings.language or ""] if name == "stem" else []
-    return VocabtoolError(
-        f"{contents.place}: its column {quoted(name)} follows another rule: {quoted(word)} "
-        f"has {quoted(cells[at].as_py())}, and would get {quoted(expected[at].as_py())}. To keep the two from mixing, "
-        f"rename the column, or recompute it with: {fix_command(contents, *language)}"
-    )
-
-
-def _refuse_taken_keys(contents: Contents, change: Change, found: list[str]) -> None:
-    stored = contents.column("lower")
-    stale = np.flatnonzero(~arrays.equal(stored, contents.identities))
-    found += ['odd cells in "lower"'] * bool(len(stale))
-    new_keys = arrays.pick(change.after["lower"], change.replaces < 0)
-    for row in (
-        stale[arrays.among(arrays.pick(stored, stale), new_keys)][:1].tolist() if len(stale) else ()
-    ):
-        raise VocabtoolError(
-            f"{contents.place}: {quoted(contents.words[row].as_py())} has the wrong key {quoted(stored[row].as_py())}, "
-            f"which a new word needs. Correct the keys with: {fix_command(contents)}"
-        )
-
-
-def converted_words(contents: Contents) -> dict[int, str | None]:
-    """The rows whose word and key a spreadsheet turned into a value, with the key that their tri-grams spell."""
-    if not {"word", "lower", "length"} <= set(contents.columns) or not len(contents):
-        return {}
-    data, offsets = arrays.buffers(contents.words)
-    if not len(data):
-        return {}
-    last = data[(offsets[1:] - 1).clip(0)]
-    at = np.flatnonzero(
-        (last < ord("a")) | (data[offsets[:-1].clip(max=len(data) - 1)] <= ord("9"))
-    )
-    at = at[
-        arrays.matches(arrays.pick(contents.words, at), f"{CONVERTED}|^({'|'.join(TRUTH_VALUES)})$")
-    ]
-    columns = (
-        contents.column(name, at).to_pylist() for name in ("word", "lower", "length", "trigrams")
-    )
-    found: dict[int, str | None] = {}
-    for row, word, lower, length, trigrams in zip(at.tolist(), *columns, strict=True):
-        grams = lists.split_cell(trigrams)
-        spelled = "".join(gram[0] for gram in grams[:-1]) + "".join(grams[-1:])
-        is_whole = str(len(spelled)) == length and all(len(gram) == 3 for gram in grams)
-        disagrees = length != str(len(word)) or (is_whole and spelled != word.lower())
-        # A key with capitals is not ours: TRUE, #NAME? and 1E+05 are a spreadsheet's.
-        if word == lower and length.isdecimal() and (disagrees or lower != lower.lower()):
-            found[row] = spelled if is_whole else None
+def _odd_columns(vocabulary: Stored, adds_rows: bool) -> set[str]:
+    """The derived columns with cells that we would not have written."""
+    found = set()
+    sample = vocabulary.sample(SAMPLE_ROWS)
+    has_word = vocabulary.keys[sample] != ""
+    for name in built_in(vocabulary.settings):
+        if name not in vocabulary.columns.names:
+            continue
+        cells, expected = _derived_cells(vocabulary, name, sample)
+        is_odd = cells != expected
+        if not is_odd.any():
+            continue
+        # Another spelling of the same value, such as 5.0, is not another rule.
+        is_odd &= tidy_cells(cells).str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True) != expected
+        is_telling = (cells != "") & has_word
+        mostly_odd = 2 * (is_odd & is_telling).sum() > is_telling.sum()
+        if adds_rows and mostly_odd and name != vocabulary.word:
+            raise _mixing_error(vocabulary, name, cells[is_odd & is_telling], expected)
+        if name == "stem":  # blank stems are from the time before the language was set
+            is_odd &= is_telling
+        if is_odd.any():
+            found.add(name)
     return found
 
 
-def _refuse_converted_words(contents: Contents) -> None:
-    for row, spelled in converted_words(contents).items():
+def require_our_stems(vocabulary: Stored) -> None:
+    """Before a language is set: the stems that are there must be those that it gives."""
+    if "stem" in vocabulary.columns.names:
+        filled = np.flatnonzero(vocabulary.column("stem") != "")
+        cells, expected = _derived_cells(vocabulary, "stem", filled)
+        if (cells != expected).any():
+            raise _mixing_error(vocabulary, "stem", cells[cells != expected], expected)
+
+
+def _derived_cells(
+    vocabulary: Stored, name: str, positions: np.ndarray
+) -> tuple[pd.Series, pd.Series]:
+    """As they are, and as they should be."""
+    words = clean_words(vocabulary.words[positions])
+    return vocabulary.column(name, positions), Deriver(vocabulary.settings).compute(name, words)
+
+
+def _mixing_error(
+    vocabulary: Stored, name: str, odd: pd.Series, expected: pd.Series
+) -> VocabtoolError:
+    position = odd.index[0]
+    language = {"language": vocabulary.settings.language} if name == "stem" else {}
+    return VocabtoolError(
+        f"{vocabulary.place}: its column {quoted(name)} follows another rule: "
+        f"{quoted(vocabulary.words[position])} has {quoted(odd[position])}, and would get "
+        f"{quoted(expected[position])}. To keep the two from mixing, rename the column, or "
+        f"recompute it with: {command('check', vocabulary.place, fix=True, **language)}"
+    )
+
+
+def _stale_keys(vocabulary: Stored) -> pd.Series:
+    stored = vocabulary.column("lower")
+    return stored[stored != vocabulary.keys]
+
+
+def _refuse_taken_keys(vocabulary: Stored, stale: pd.Series, new_keys: pd.Series) -> None:
+    taken = stale[is_in(stale, new_keys)]
+    if not taken.empty:
         raise VocabtoolError(
-            f"{contents.place}, row {contents.cells.row_numbers(np.array([row]))[0]:,}: a spreadsheet has turned "
-            f"{quoted(spelled) if spelled else 'a word'} into {quoted(contents.words[row].as_py())}. Go back to the "
-            f"version before, or restore what can be with: {fix_command(contents)}"
+            f"{vocabulary.place}: {quoted(vocabulary.words[taken.index[0]])} has the wrong key "
+            f"{quoted(taken.iloc[0])}, which a new word needs. "
+            f"Correct the keys with: {command('check', vocabulary.place, fix=True)}"
         )
+
+
+def converted_words(vocabulary: Stored) -> dict[int, str | None]:
+    """The rows whose word and key a spreadsheet has turned into a value.
+
+    With each comes the key that its tri-grams still spell, if they do.
+    """
+    if not {"word", "lower", "length"} <= set(vocabulary.columns.names):
+        return {}
+    positions = np.flatnonzero(vocabulary.words.str.contains(f"^(?:{SPREADSHEET_VALUE})$"))
+    rows = with_columns(vocabulary.rows(positions), ["word", "lower", "length", "trigrams"])
+    found = {}
+    for position, row in zip(positions.tolist(), records(rows), strict=True):
+        word = row["word"]
+        if word != row["lower"] or not row["length"].isdecimal():
+            continue
+        spelled = _spelled_by(lists.split_cell(row["trigrams"]), row["length"])
+        disagrees = row["length"] != str(len(word)) or spelled not in (None, word.lower())
+        # A key with capitals is not ours: TRUE, #NAME? and 1E+05 are a spreadsheet's.
+        if disagrees or word != word.lower():
+            found[position] = spelled
+    return found
+
+
+def _spelled_by(trigrams: list[str], length: str) -> str | None:
+    spelled = "".join(trigram[0] for trigram in trigrams[:-1]) + "".join(trigrams[-1:])
+    is_whole = str(len(spelled)) == length and all(len(trigram) == 3 for trigram in trigrams)
+    return spelled if is_whole else None
+
+
+def _refuse_converted_words(vocabulary: Stored) -> None:
+    converted = converted_words(vocabulary)
+    if not converted:
+        return
+    position = min(converted)
+    number = vocabulary.cells.row_numbers(np.array([position]))[0]
+    original = quoted(converted[position]) if converted[position] else "a word"
+    raise VocabtoolError(
+        f"{vocabulary.place}, row {number:,}: a spreadsheet has turned {original} into "
+        f"{quoted(vocabulary.words[position])}. Go back to the version before, or restore what "
+        f"can be with: {command('check', vocabulary.place, fix=True)}"
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from vocabtool.errors import counted
-from vocabtool.interface import shell_words
+from vocabtool.interface import command, option
 from vocabtool.reports import Report, some
 
 SHOWN_CHANGES = 50
@@ -12,6 +12,8 @@ SHOWN_CHANGES = 50
 
 @dataclass(repr=False, kw_only=True)
 class ChangeReport(Report):
+    """Its summary is a headline, details, notes and a closing line."""
+
     vocabulary: str = ""
     dry_run: bool = False
     changed: bool = False  # or would have, in a dry run
@@ -28,25 +30,19 @@ class ChangeReport(Report):
     def closing(self) -> str:
         if not self.changed:
             return "Nothing changed."
-        return (
-            f"Undo with: {shell_words('vocabtool', 'undo', self.vocabulary)}"
-            if self.vocabulary
-            else ""
-        )
+        return f"Undo with: {command('undo', self.vocabulary)}" if self.vocabulary else ""
 
     def lines(self) -> Iterator[str]:
-        yield f"{self.vocabulary}: {self.headline()}".removeprefix(": ")
+        yield f"{self.vocabulary}: {self.headline()}" if self.vocabulary else self.headline()
         yield from self.details()
         yield from (f"  {note}" for note in self.notes)
         yield from (f"  {line}" for line in self.changes[:SHOWN_CHANGES])
         if self.change_count > SHOWN_CHANGES:
             yield f"  … and {self.change_count - SHOWN_CHANGES:,} more changes."
-        if (
-            closing := "This was a dry run: the vocabulary is as it was."
-            if self.dry_run
-            else self.closing()
-        ):
-            yield closing
+        if self.dry_run:
+            yield "This was a dry run: the vocabulary is as it was."
+        elif self.closing():
+            yield self.closing()
 
 
 @dataclass(frozen=True)
@@ -80,22 +76,21 @@ class ExtendReport(ChangeReport):
     refused: bool = False  # `strict` met a held row
 
     def headline(self) -> str:
-        counts = [
-            f"{getattr(self, fate):,} {fate}" for fate in ("added", "updated", "unchanged", "held")
-        ]
+        fates = ["added", "updated", "unchanged", "held"]
         if self.rejected or self.undecided:
-            counts += [f"{self.rejected:,} rejected", f"{self.undecided:,} undecided"]
-        return f"{counted(self.read, 'row')} read: {', '.join(counts)}"
+            fates += ["rejected", "undecided"]
+        counts = ", ".join(f"{getattr(self, fate):,} {fate}" for fate in fates)
+        return f"{counted(self.read, 'row')} read: {counts}"
 
     def details(self) -> list[str]:
-        return some(self.held_rows, "--held SHEET writes them all to a sheet.")
+        return some(self.held_rows, f"{option('held', 'SHEET')} writes them all to a sheet.")
 
     def closing(self) -> str:
-        return (
-            "The vocabulary is as it was, since --strict allows no held row."
-            if self.refused
-            else super().closing()
-        )
+        if self.refused:
+            return (
+                f"The vocabulary is as it was, since {option('strict', True)} allows no held row."
+            )
+        return super().closing()
 
 
 @dataclass(repr=False, kw_only=True)
@@ -104,4 +99,5 @@ class MergeReport(ExtendReport):
     removed: int = 0
 
     def headline(self) -> str:
-        return super().headline() + f"; {self.removed:,} removed" * bool(self.removed)
+        removed = f"; {self.removed:,} removed" if self.removed else ""
+        return super().headline() + removed

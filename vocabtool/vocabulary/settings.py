@@ -5,32 +5,28 @@ import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
+from vocabtool import words
 from vocabtool.errors import VocabtoolError, os_errors, quoted, require_version
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.wordlists import read_list
 from vocabtool.files.headers import header_key
-from vocabtool.native import arrays
-from vocabtool.native.arrays import Strings
-from vocabtool.words import clean, cleaned, keys, stemmer
+from vocabtool.interface import option
 
 VERSION = 1  # of settings.json and rejected.txt
 SETTINGS, REJECTED = "settings.json", "rejected.txt"
-ROLES = ["lower", "word", "length", "trigrams", "variants", "stem", "shorten", "misreadings"]
-OURS = "vocabtool "  # columns headed so never enter a vocabulary
 CONFLICT_MARKER = r"^(<{7} |>{7} |\|{7} |={7}\s*$)"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     case_sensitive: bool = False
-    key: str | None = None  # for a table that is not a vocabulary of words
+    key_column: str | None = None  # for a table that is not a vocabulary of words
     language: str | None = None
     derived: list[str] = field(default_factory=list)  # users' own derived columns
     lists: list[str] = field(default_factory=list)  # those of them that hold lists
-    encoding: str | None = (
-        None  # a Windows code page, which a few bytes cannot tell from its neighbours
-    )
+    encoding: str | None = None  # a code page, which a few bytes cannot tell from its neighbours
 
     @classmethod
     def load(cls, folder: Path) -> "Settings":
@@ -41,55 +37,46 @@ class Settings:
             with os_errors(path, "read it"):
                 stored = json.loads(path.read_bytes())
             require_version(path, stored.pop("version"), VERSION)
-            return cls(**stored)
+            return cls.from_json(stored)
         except (ValueError, TypeError, KeyError, AttributeError):
             raise VocabtoolError(
                 f"{path}: the file is damaged or has git conflict markers. Restore it."
             ) from None
 
-    def chosen(
-        self,
-        language: str | None,
-        case_sensitive: bool,
-        key: str | None,
-        derived: Iterable[str] | None,
-    ) -> "Settings":
-        """With a user's choices. Those that are not made stay as they were."""
-        if key and self.key and header_key(key) != header_key(self.key):
-            raise VocabtoolError(
-                f"--key cannot be {quoted(key)}: this table has the key {quoted(self.key)}."
-            )
-        if (key or self.key) and (language or self.language or derived):
-            raise VocabtoolError(
-                "A table with a --key derives nothing, so it takes no --language or derived columns."
-            )
-        if language:
-            stemmer(language := language.lower())
-        for name in derived or ():
-            if header_key(name) in ROLES or name != clean(name) or name.lower().startswith(OURS):
-                raise VocabtoolError(
-                    f"A derived column cannot be named {quoted(name)}. Choose another name."
-                )
-        return replace(
-            self,
-            language=language or self.language,
-            case_sensitive=case_sensitive or self.case_sensitive,
-            key=self.key or key,
-            derived=list(dict.fromkeys([*self.derived, *(derived or ())])),
-        )
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Settings":
+        others = {name: value for name, value in stored.items() if name != "key"}
+        return cls(key_column=stored.get("key"), **others)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name.replace("key_column", "key"): value for name, value in asdict(self).items()}
 
     def render(self) -> bytes:
-        return (
-            json.dumps({"version": VERSION, **asdict(self)}, indent=2, ensure_ascii=False).encode()
-            + b"\n"
-        )
+        stored = {"version": VERSION, **self.to_json()}
+        return json.dumps(stored, indent=2, ensure_ascii=False).encode() + b"\n"
 
-    def identities(self, words: Strings) -> Strings:
-        """What rows are unique on and sorted by."""
-        if self.key:
-            return cleaned(words)
-        return (
-            arrays.join([keys(words), cleaned(words)], "\0") if self.case_sensitive else keys(words)
+    def with_choices(self, chosen: "Settings") -> "Settings":
+        """With what a user has chosen. What they have not chosen stays as it was."""
+        key_column = self.key_column or chosen.key_column
+        language = chosen.language.lower() if chosen.language else self.language
+        if key_column and header_key(chosen.key_column or key_column) != header_key(key_column):
+            raise VocabtoolError(
+                f"{option('key')} cannot be {quoted(chosen.key_column)}: "
+                f"this table has the key {quoted(key_column)}."
+            )
+        if key_column and (language or chosen.derived):
+            raise VocabtoolError(
+                f"A table with a {option('key')} derives nothing, "
+                f"so it takes no {option('language')} or derived columns."
+            )
+        if chosen.language:
+            words.stemmer(chosen.language.lower())  # refuses an unknown one
+        return replace(
+            self,
+            language=language,
+            case_sensitive=chosen.case_sensitive or self.case_sensitive,
+            key_column=key_column,
+            derived=list(dict.fromkeys([*self.derived, *chosen.derived])),
         )
 
 
@@ -97,9 +84,9 @@ def load_rejected(folder: Path) -> list[str]:
     """Both sides of a git conflict count."""
     if not (folder / REJECTED).exists():
         return []
-    words = cleaned(read_list(TextFile(folder / REJECTED, "utf-8"))).to_pylist()
-    return [word for word in words if word and not re.match(CONFLICT_MARKER, word)]
+    lines = words.cleaned(read_list(TextFile(folder / REJECTED, "utf-8"))).to_pylist()
+    return [line for line in lines if line and not re.match(CONFLICT_MARKER, line)]
 
 
-def render_rejected(words: list[str]) -> bytes:
-    return "".join(f"{word}\n" for word in sorted(set(words))).encode()
+def render_rejected(rejected: Iterable[str]) -> bytes:
+    return "".join(f"{word}\n" for word in sorted(set(rejected))).encode()

@@ -1,69 +1,118 @@
-"""Whatever can serve as a vocabulary for reading: a `Vocabulary`, a file, a DataFrame or a list of words."""
+"""Any vocabulary as the engines need it: a `Vocabulary`, a file, a DataFrame or a list of words.
+
+This needs no pandas, so that `shorten` starts quickly.
+"""
 
 import os
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from vocabtool.files import lists
 from vocabtool.files.formats.detect import Format, true_format
 from vocabtool.native import arrays
-from vocabtool.vocabulary import sources
-from vocabtool.vocabulary.cells_typed import FrameCells, TableCells
-from vocabtool.vocabulary.change import stacked
-from vocabtool.vocabulary.contents import Contents, role
+from vocabtool.native.arrays import I64, Strings
+from vocabtool.vocabulary.columns import role
+from vocabtool.vocabulary.intake import inputs
+from vocabtool.vocabulary.intake.inputs import Importing, WordTable
 from vocabtool.vocabulary.settings import Settings
-from vocabtool.vocabulary.sources import Importing
-from vocabtool.vocabulary.store import Store
-from vocabtool.words import Terms, cleaned
+from vocabtool.vocabulary.storage.store import Store
+from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.vocabulary.storage.typed_cells import FrameCells
+from vocabtool.words import Terms, cleaned, keys, match_keys
 
 
 def read_terms(vocabulary: Any) -> Terms:
     if isinstance(vocabulary, Terms):
         return vocabulary
     if hasattr(vocabulary, "load"):
-        contents = vocabulary.load()
-    elif is_table_file(vocabulary):
-        contents = Store(vocabulary).load()
-    elif hasattr(vocabulary, "columns"):
-        contents = Contents("the vocabulary", FrameCells(vocabulary), Settings())
-    else:
-        return _from_input(list(vocabulary) if isinstance(vocabulary, dict) else vocabulary)
-    contents.cells.require_sound()
-    return contents.terms()
+        return _from_stored(vocabulary.load())
+    if is_table_file(vocabulary):
+        return _from_stored(Store(vocabulary).load())
+    if hasattr(vocabulary, "columns"):
+        return _from_stored(Stored("the vocabulary", FrameCells(vocabulary), Settings()))
+    return _from_input(list(vocabulary) if isinstance(vocabulary, dict) else vocabulary)
+
+
+def read_words(given: Any) -> Strings:
+    """The words of anything that `extend` reads, in order and without the blank ones."""
+    words = _column(_word_tables(given), "word")
+    return arrays.pick(words, arrays.filled(cleaned(words)))
 
 
 def is_table_file(vocabulary: Any) -> bool:
-    if not isinstance(vocabulary, str | os.PathLike) or os.fspath(vocabulary).lower().endswith(
-        ".gz"
-    ):
+    """Whether `extend` could change it."""
+    if not isinstance(vocabulary, str | os.PathLike):
         return False
-    return true_format(Path(vocabulary)) in (Format.DELIMITED, Format.PARQUET)
-
-
-def _from_input(vocabulary: Any) -> Terms:
-    """Read as `extend` would read it."""
-    empty, options, parts = Contents("", TableCells({}), Settings()), Importing(), []
-    for given in sources.flattened([vocabulary]):
-        for source in sources.choose_sources(
-            sources.read_input(given, empty, options), empty, options, []
-        ):
-            columns = {role(name): index for name, index in source.others.items()} | {
-                "word": source.word
-            }
-            parts.append({name: source.table.columns[index] for name, index in columns.items()})
-    names = [
-        name
-        for name in ("word", "shorten", "misreadings")
-        if name == "word" or any(name in part for part in parts)
-    ]
-    return Contents("the vocabulary", TableCells(stacked(parts, names)), Settings()).terms()
-
-
-def read_words(path: Any) -> arrays.Strings:
-    """The words of any file that `extend` reads, in order and without the blank ones."""
-    words = _from_input(path).words
-    return arrays.pick(words, arrays.filled(cleaned(words)))
+    path = Path(vocabulary)
+    is_packed = path.name.lower().endswith(".gz")
+    return not is_packed and true_format(path) in (Format.DELIMITED, Format.PARQUET)
 
 
 def cache_folder(vocabulary: Any) -> Path | None:
     """A word list gets no folder beside it."""
-    return Store(os.fspath(vocabulary)).folder / "cache" if is_table_file(vocabulary) else None
+    return Store(vocabulary).folder / "cache" if is_table_file(vocabulary) else None
+
+
+def _from_stored(stored: Stored) -> Terms:
+    stored.cells.require_sound()
+    stored.require_words("TF-IDF")
+    case_sensitive = stored.settings.case_sensitive
+    words = stored.strings(stored.word)
+    if case_sensitive:  # variants are spellings from the time before it was
+        words = arrays.concat([words, stored.variants()[0]])
+    has_flags = "shorten" in stored.columns.names
+    keep, drop = _flagged(stored.strings("shorten") if has_flags else arrays.strings([]))
+    misreadings, misread = stored.list_items("misreadings")
+    return Terms(
+        words=words,
+        keys=cleaned(words) if case_sensitive else stored.index.keys,
+        keep=keep,
+        drop=drop,
+        misreadings=match_keys(misreadings, case_sensitive),
+        misread=misread,
+        case_sensitive=case_sensitive,
+        language=stored.settings.language,
+        rejected=match_keys(arrays.strings(stored.rejected), case_sensitive),
+    )
+
+
+def _from_input(given: Any) -> Terms:
+    sources = _word_tables(given)
+    words = _column(sources, "word")
+    keep, drop = _flagged(_column(sources, "shorten"))
+    misreadings, misread = lists.split(_column(sources, "misreadings"))
+    return Terms(
+        words=words,
+        keys=keys(words),
+        keep=keep,
+        drop=drop,
+        misreadings=keys(misreadings),
+        misread=misread,
+    )
+
+
+def _word_tables(given: Any) -> list[WordTable]:
+    """Read as `extend` would read it."""
+    options = Importing()
+    found = [inputs.read_input(one, None, options) for one in inputs.flattened([given])]
+    return [source for tables in found for source in inputs.word_tables(tables, None, options, [])]
+
+
+def _column(sources: list[WordTable], name: str) -> Strings:
+    """Of all the tables. It is blank where one lacks it."""
+    parts = []
+    for source in sources:
+        table = source.table
+        positions = {role(other): at for other, at in source.others.items()} | {"word": source.word}
+        blank = arrays.repeated("", len(table.row_numbers))
+        parts.append(table.columns[positions[name]] if name in positions else blank)
+    return arrays.concat(parts)
+
+
+def _flagged(shorten: Strings) -> tuple[I64, I64]:
+    """The rows marked keep, and those marked drop."""
+    filled = np.flatnonzero(arrays.filled(shorten))
+    flags = keys(arrays.pick(shorten, filled))
+    return filled[arrays.equal(flags, "keep")], filled[arrays.equal(flags, "drop")]

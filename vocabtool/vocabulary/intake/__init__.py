@@ -1,0 +1,9 @@
+"""Inputs become one DataFrame, `incoming`, in which every row is accounted for.
+
+incoming  its columns, and how a row is held
+inputs    the options; which sheets of an input are read, and which column has the words
+matching  the vocabulary's column for each other one
+gather    the rows of all inputs, cleaned; `damage` holds those that are not what was typed
+admit     holds the rows that this vocabulary must not get, and follows a review sheet's decisions
+entries   what is an entry and what a misreading, for `admit`
+"""

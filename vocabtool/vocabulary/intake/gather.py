@@ -1,0 +1,101 @@
+"""The rows of all inputs as one DataFrame, cleaned and in the vocabulary's columns."""
+
+import pandas as pd
+
+from vocabtool.errors import listed
+from vocabtool.files.cells import Kind
+from vocabtool.files.tables import Table
+from vocabtool.vocabulary.columns import Columns
+from vocabtool.vocabulary.intake import damage
+from vocabtool.vocabulary.intake.incoming import (
+    CHOICE,
+    DAMAGED,
+    EXPORT_ID,
+    EXPORT_LOWER,
+    FATE,
+    KEY,
+    REASON,
+    ROW,
+    SHEET,
+    STEERING,
+    Fate,
+    hold,
+)
+from vocabtool.vocabulary.intake.inputs import (
+    Importing,
+    WordTable,
+    require_known_names,
+    word_list,
+    word_tables,
+)
+from vocabtool.vocabulary.intake.matching import Matcher
+from vocabtool.vocabulary.series import clean_words, from_python_lists, tidy_cells
+from vocabtool.vocabulary.storage.change import FILE
+from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.words import key
+
+
+def gather(
+    inputs: list[list[Table]], vocabulary: Stored, options: Importing, notes: list[str]
+) -> tuple[pd.DataFrame, Columns]:
+    """Returns `incoming`, and the vocabulary's columns afterwards.
+
+    Where one table lacks a column that another has, its cells are missing rather than blank.
+    """
+    sources = [one for tables in inputs for one in word_tables(tables, vocabulary, options, notes)]
+    require_known_names(sources, options)
+    matcher = Matcher(vocabulary, options)
+    sources = sources or [WordTable(word_list([]), 0, {})]
+    incoming = pd.concat([_rows(source, matcher, notes) for source in sources], ignore_index=True)
+
+    for name, value in matcher.defaults().items():
+        incoming[name] = incoming[name].fillna("").replace("", value) if name in incoming else value
+    # The rows of a table that is not a review sheet are to be added.
+    blanks = dict.fromkeys([*STEERING.values(), EXPORT_LOWER], "") | {CHOICE: "add"}
+    incoming = incoming.fillna(blanks)
+    incoming[KEY] = vocabulary.keys_of(incoming[vocabulary.word])
+    return incoming, matcher.columns
+
+
+def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame:
+    """One table's part of `incoming`."""
+    table = source.table
+    matched = matcher.match(source)
+    columns = matcher.columns
+    entering = {name: at for name, at in matched.items() if name not in columns.derived}
+    steering = {STEERING[key(n)]: at for n, at in source.others.items() if key(n) in STEERING}
+    if EXPORT_ID in steering and "lower" in matched:
+        steering[EXPORT_LOWER] = matched["lower"]
+    computed = [name for name in matched if name not in entering]
+    if computed and EXPORT_ID not in steering:
+        notes.append(f"{table.place}: {listed(computed)} will be computed afresh.")
+    notes += damage.number_notes(table, source.word)
+
+    written = table.to_pandas()
+    words = clean_words(written[source.word])
+    cells = {columns.word: words}
+    for name, at in entering.items():
+        tidy = tidy_cells(written[at])
+        cells[name] = from_python_lists(tidy) if name in columns.lists else tidy
+    cells |= {name: clean_words(written[at]) for name, at in steering.items()}
+    file = table.file.encode(errors="replace").decode()  # a file's name can be any bytes
+    place = {FILE: file, SHEET: table.sheet, ROW: table.row_numbers}
+    rows = pd.DataFrame(cells | place | {FATE: Fate.OPEN.value, REASON: ""}, copy=False)
+
+    hold(rows, damage.unusable_words(table, source.word, words))
+    rows[DAMAGED] = rows[FATE] == Fate.HELD
+    hold(rows, damage.unusable_cells(table, entering))
+    return rows[_is_filled(table, words)]
+
+
+def _is_filled(table: Table, words: pd.Series) -> pd.Series:
+    """An empty row in a file is no row. In a list or a DataFrame it may be a word turned NaN."""
+    is_filled = (words != "") | table.counts_blanks
+    if is_filled.all():
+        return is_filled
+    wordless = table.to_pandas()[~is_filled]
+    for position, kinds in enumerate(table.kinds):
+        is_filled[wordless.index[clean_words(wordless[position]) != ""]] = True
+        if kinds is not None:
+            is_filled |= kinds == Kind.UNSAVED_FORMULA
+    return is_filled if table.overlong is None else is_filled | table.overlong

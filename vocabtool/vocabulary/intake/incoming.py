@@ -1,0 +1,88 @@
+"""`incoming` is one DataFrame with a row for each row of the inputs.
+
+Beside the vocabulary's columns it has those below. Their names start with a space, which no cleaned
+header does. Every row starts as OPEN, and ends with one of the other fates.
+"""
+
+from enum import StrEnum
+from typing import Any
+
+import pandas as pd
+
+from vocabtool.files import frames
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.reports import printable
+from vocabtool.vocabulary.columns import DECISION, NEAREST, ROW_ID
+from vocabtool.vocabulary.reports import HeldRow
+from vocabtool.vocabulary.series import text_series
+from vocabtool.vocabulary.storage.change import FILE
+
+SHEET = " sheet"  # with FILE and ROW, where the row came from
+ROW = " row"
+KEY = " key"  # of its word
+FATE = " fate"
+REASON = " reason"  # why it is held
+DAMAGED = " damaged"  # its word is not what was typed
+
+# What an editor has chosen in a review sheet, and what ties a row to an export
+CHOICE, CHOSEN_ENTRY, EXPORT_ID, EXPORT_LOWER = " decision", " nearest", " id", " lower"
+STEERING = {DECISION: CHOICE, NEAREST: CHOSEN_ENTRY, ROW_ID: EXPORT_ID}  # by their headers
+
+
+class Fate(StrEnum):
+    OPEN = "open"
+    ADDED = "added"
+    UPDATED = "updated"
+    UNCHANGED = "unchanged"
+    HELD = "held"
+    REJECTED = "rejected"
+    UNDECIDED = "undecided"
+
+
+def cell_columns(incoming: pd.DataFrame) -> list[str]:
+    """Those that enter the vocabulary."""
+    return [name for name in incoming.columns if not name.startswith(" ")]
+
+
+def is_open(incoming: pd.DataFrame) -> pd.Series:
+    return incoming[FATE] == Fate.OPEN
+
+
+def hold(incoming: pd.DataFrame, reasons: pd.Series) -> None:
+    """Hold the rows that these reasons are labelled with. A row's first reason stands."""
+    if reasons.empty:
+        return
+    reasons = reasons[~reasons.index.duplicated()]
+    reasons = reasons[incoming.loc[reasons.index, FATE] != Fate.HELD]
+    incoming.loc[reasons.index, FATE] = Fate.HELD
+    incoming.loc[reasons.index, REASON] = reasons
+
+
+def held_rows(incoming: pd.DataFrame, word: str) -> list[HeldRow]:
+    held = incoming.loc[incoming[FATE] == Fate.HELD, [FILE, SHEET, ROW, word, REASON]]
+    return [HeldRow(*row) for row in held.itertuples(index=False)]
+
+
+def account(incoming: pd.DataFrame, word: str) -> dict[str, Any]:
+    """The fields of a report."""
+    counts = incoming[FATE].value_counts()
+    if Fate.OPEN in counts:
+        raise AssertionError("a row is not accounted for")
+    by_fate = {fate.value: int(counts.get(fate, 0)) for fate in Fate if fate != Fate.OPEN}
+    return {"read": len(incoming), **by_fate, "held_rows": held_rows(incoming, word)}
+
+
+def held_sheet(incoming: pd.DataFrame, word: str, ids: pd.Series | None = None) -> Sheet:
+    """To correct and bring in again. `ids` tie the rows of a merge to their export."""
+    held = incoming[incoming[FATE] == Fate.HELD]
+    sheet = held[cell_columns(held)].copy()
+    sheet[word] = sheet[word].mask(held[DAMAGED], "")  # or it could slip in as text the next time
+    for header in (DECISION, NEAREST):
+        if STEERING[header] in held:
+            sheet[header] = held[STEERING[header]]
+    places = [row.place for row in held_rows(held, word)]
+    sheet["vocabtool reason"] = text_series(map(printable, held[REASON]), held.index)
+    sheet["vocabtool place"] = text_series(map(printable, places), held.index)
+    if ids is not None:
+        sheet[ROW_ID] = ids.reindex(held.index, fill_value="")
+    return Sheet("held", frames.frame_as_table(sheet.rename(columns={"lower": "word"})))

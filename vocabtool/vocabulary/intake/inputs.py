@@ -1,0 +1,227 @@
+"""What editors bring: which tables to read, and which column of each has the words."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, get_args
+
+from vocabtool.errors import VocabtoolError, listed, quoted, require_choice
+from vocabtool.files import frames, headers, pandas_index, tables
+from vocabtool.files.formats.detect import SUFFIXES, suffix
+from vocabtool.files.headers import Expected
+from vocabtool.files.tables import Table
+from vocabtool.interface import option
+from vocabtool.vocabulary.columns import WORD_HEADERS, is_ours
+from vocabtool.vocabulary.storage.stored import Stored
+
+OnConflict: TypeAlias = Literal["hold", "replace"]
+
+
+@dataclass(kw_only=True)
+class Importing:
+    """How rows come in. `Vocabulary.extend` explains each option."""
+
+    column: Any = None  # a name or a number, kept as text
+    sheet: Any = None
+    encoding: str | None = None
+    rename: Mapping[str, str] = field(default_factory=dict)
+    ignore: Sequence[str] = ()
+    set: Mapping[str, str] = field(default_factory=dict)
+    add_columns: bool = False
+    on_conflict: OnConflict = "hold"
+    allow_rejected: bool = False
+
+    def __post_init__(self) -> None:
+        require_choice("on_conflict", self.on_conflict, get_args(OnConflict))
+        if isinstance(self.ignore, str):
+            self.ignore = [self.ignore]
+        self.column = None if self.column is None else str(self.column)
+        self.sheet = None if self.sheet is None else str(self.sheet)
+
+
+@dataclass(frozen=True)
+class WordTable:
+    """A table whose word column is known."""
+
+    table: Table
+    word: int  # the position of that column
+    others: dict[str, int]  # the positions of the other columns, renamed and without the ignored
+
+
+def flattened(inputs: Iterable[Any]) -> list[Any]:
+    """Each input as a path or as data. A list of files stands for those files."""
+    result: list[Any] = []
+    for given in inputs:
+        if isinstance(given, str | os.PathLike):
+            result.append(Path(given))
+        elif not isinstance(given, Iterable) or isinstance(given, bytes):
+            raise VocabtoolError(
+                f"Words cannot come from {type(given).__name__}. "
+                "Give a path, a DataFrame or a list."
+            )
+        elif hasattr(given, "iloc") or isinstance(given, Mapping):
+            result.append(given)
+        else:
+            items = sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)
+            are_files = bool(items) and all(map(_names_a_file, items))
+            result += map(Path, items) if are_files else [items]
+    return result
+
+
+def _names_a_file(item: object) -> bool:
+    if isinstance(item, str):
+        has_ending = suffix(Path(item)) in (*SUFFIXES, ".txt")
+        return has_ending and os.path.isfile(item)  # noqa: PTH113 (this one never raises)
+    return isinstance(item, os.PathLike)
+
+
+def read_input(given: Any, vocabulary: Stored | None, options: Importing) -> list[Table]:
+    """The tables of a path, a list of words, a Series, or anything that makes a DataFrame."""
+    if isinstance(given, Path):
+        return tables.read_tables(given, _expected(vocabulary, options), options.encoding)
+    if isinstance(given, list) and not (given and isinstance(given[0], Mapping)):
+        return [tables.from_values(given, "the list")]
+    import pandas as pd
+
+    if isinstance(given, pd.Series):
+        return [tables.from_values(frames.python_values(given), "the list")]
+    if isinstance(given, Mapping) and any(isinstance(cell, str) for cell in given.values()):
+        given = [given]  # one row
+    try:
+        frame = given if isinstance(given, pd.DataFrame) else pd.DataFrame(given, dtype=object)
+    except (ValueError, TypeError, AttributeError) as error:
+        raise VocabtoolError(
+            f"The input does not make a table: {error}. Give a DataFrame or a list of words."
+        ) from error
+    return [tables.from_typed(frames.frame_as_table(frame), "the DataFrame")]
+
+
+def word_list(words: Iterable[Any]) -> Table:
+    """From words, and from lists of them."""
+    flat: list[object] = []
+    for given in words:
+        is_several = isinstance(given, Iterable) and not isinstance(given, str)
+        flat += given if is_several else [given]
+    return tables.from_values(flat, "the words")
+
+
+def _word_headers(vocabulary: Stored | None, options: Importing) -> list[str]:
+    """What the word column may be called."""
+    if options.column and not options.column.isdecimal():
+        return [options.column]
+    if vocabulary is not None and vocabulary.settings.key_column:
+        return [vocabulary.settings.key_column]
+    if vocabulary is None or vocabulary.is_new:
+        return [*WORD_HEADERS, "lower"]
+    its_own = vocabulary.cells.header[vocabulary.columns.names.index(vocabulary.word)]
+    return [*WORD_HEADERS, "lower", its_own]
+
+
+def _expected(vocabulary: Stored | None, options: Importing) -> Expected:
+    return Expected([*_word_headers(vocabulary, options), *options.rename], "words")
+
+
+def word_tables(
+    found: list[Table], vocabulary: Stored | None, options: Importing, notes: list[str]
+) -> list[WordTable]:
+    """Those of one input's tables that have words. `notes` gets how they were read."""
+    file = found[0].file if found else "the workbook"
+    expected = _expected(vocabulary, options)
+    chosen, skipped = tables.choose_sheets(found, expected, options.sheet)
+    if not chosen and "hidden" in skipped.values():
+        raise VocabtoolError(
+            f"{file}: it is empty, but for hidden sheets. Choose one with {option('sheet')}."
+        )
+    if not chosen:
+        raise VocabtoolError(f"{file}: it is empty.")
+    if len(chosen) > 1 and not tables.is_expected(chosen[0], expected):
+        raise VocabtoolError(
+            f"{file}: none of the sheets {listed(table.sheet for table in chosen)} has a column "
+            f"headed {quoted(expected.names[0])}. Choose one with {option('sheet')}, "
+            f"or name the column with {option('column')}."
+        )
+    result = [_word_table(table, vocabulary, options) for table in chosen]
+    notes += filter(None, map(_how_it_was_read, result))
+    if skipped:
+        sheets = "sheets" if len(skipped) > 1 else "sheet"
+        described = ", ".join(f"{quoted(name)} ({why})" for name, why in skipped.items())
+        notes.append(f"{file}: skipped the {sheets} {described}.")
+    return result
+
+
+def _word_table(table: Table, vocabulary: Stored | None, options: Importing) -> WordTable:
+    named = [
+        (_renamed(name, options.rename), position)
+        for name, position in table.names().items()
+        if headers.named(name, options.ignore) is None
+    ]
+    headers.require_distinct([name for name, _ in named], table.place)
+    if not named and len(table.columns) == 1:
+        return WordTable(table, 0, {})
+    others = dict(named)
+    candidates = [name for name in others if not is_ours(name)]
+    word = others.pop(_word_column(table, candidates, vocabulary, options))
+    index = _index_position(table, word)
+    return WordTable(table, word, {name: at for name, at in others.items() if at != index})
+
+
+def _renamed(name: str, rename: Mapping[str, str]) -> str:
+    old = headers.named(name, rename)
+    return name if old is None else rename[old]
+
+
+def _word_column(
+    table: Table, names: list[str], vocabulary: Stored | None, options: Importing
+) -> str:
+    if options.column and not table.is_list:
+        return headers.choose(options.column, names, table.place, "column", "column")
+    found = headers.all_named(_word_headers(vocabulary, options), names)
+    found = [name for name in found if headers.header_key(name) != "lower"] or found
+    if len(found) > 1 and vocabulary is not None:
+        # In an export, the other is one of the vocabulary's own columns.
+        others = [name for name in vocabulary.columns.names if name != "word"]
+        found = [name for name in found if not headers.named(name, others)] or found
+    way_out = f"Choose one with {option('column')}."
+    if len(found) > 1:
+        raise VocabtoolError(f"{table.place}: the word column could be {listed(found)}. {way_out}")
+    if not found and len(names) != 1:
+        key_column = None if vocabulary is None else vocabulary.settings.key_column
+        what = f"key column {quoted(key_column)}" if key_column else "word column"
+        raise VocabtoolError(f"{table.place}: no {what} among {listed(names)}. {way_out}")
+    return (found or names)[0]
+
+
+def _index_position(table: Table, word: int) -> int | None:
+    """Of the unnamed column that pandas has written, which is left out."""
+    at = pandas_index.position(table.header)
+    if at is None:
+        return None
+    content = pandas_index.content(table.columns[at], table.columns[word], beyond_doubt=True)
+    return at if content else None
+
+
+def _how_it_was_read(source: WordTable) -> str:
+    table = source.table
+    facts = [table.how] if table.how else []
+    if table.titles:
+        title = " ".join(" ".join(table.titles[0].cells).split())
+        facts.append(
+            f"skipped {len(table.titles)} above the header, starting with {quoted(title, 40)}"
+        )
+    if not table.header[source.word].strip() and not table.counts_blanks:
+        words = (word.strip() for word in table.columns[source.word][:100].to_pylist())
+        facts.append(f"no header, so the first word is {quoted(next(filter(None, words), ''))}")
+    return f"{table.place}: {'; '.join(facts)}." if facts else ""
+
+
+def require_known_names(sources: list[WordTable], options: Importing) -> None:
+    """A mistyped name in `ignore` or `rename` would let a column in."""
+    names = list(dict.fromkeys(name for source in sources for name in source.table.names()))
+    for keyword, given in [("ignore", options.ignore), ("rename", options.rename)]:
+        for name in given:
+            if headers.named(name, names) is None:
+                raise VocabtoolError(
+                    f"{option(keyword)}: the input has no column {quoted(name)}, "
+                    f"only {listed(names)}."
+                )

@@ -1,0 +1,91 @@
+"""Every column of an input is one of the vocabulary's, or is let in on purpose."""
+
+from vocabtool.errors import VocabtoolError, listed, nearest, quoted
+from vocabtool.files import headers
+from vocabtool.interface import option
+from vocabtool.vocabulary.columns import NEW_COLUMNS, ROLES, is_ours, role
+from vocabtool.vocabulary.intake.inputs import Importing, WordTable
+from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.words import clean, tidy
+
+
+class Matcher:
+    """`columns` are those of the vocabulary afterwards. They grow as columns are let in."""
+
+    def __init__(self, vocabulary: Stored, options: Importing) -> None:
+        self._vocabulary = vocabulary
+        self._options = options
+        self._is_keyed = vocabulary.settings.key_column is not None
+        self.columns = vocabulary.columns
+        if vocabulary.is_new:
+            self.columns = self.columns.adding([vocabulary.word] if self._is_keyed else NEW_COLUMNS)
+        # A table made elsewhere is not given our usual derived columns, but those asked for.
+        asked_for = [name for name in self.columns.derived if name not in NEW_COLUMNS]
+        self.columns = self.columns.adding(asked_for)
+
+    def match(self, source: WordTable) -> dict[str, int]:
+        """The position of each column that enters or is derived, by the vocabulary's name."""
+        place = source.table.place
+        matched: dict[str, int] = {}
+        unknown = []
+        for name, position in source.others.items():
+            if is_ours(name):
+                continue
+            column = self._existing(name)
+            if column == self.columns.word and column != "lower":
+                raise VocabtoolError(
+                    f"{place}: the words come from another column, so {quoted(name)} has no place. "
+                    f"Use {option('ignore', [name])}, or {option('rename', {name: 'NEW'})}."
+                )
+            if column is None and self._may_add(name):
+                column = self._add(name)
+            if column in matched:
+                raise VocabtoolError(
+                    f"{place}: two columns stand for {quoted(column)}. Rename one of them."
+                )
+            if column is not None:
+                matched[column] = position
+            elif source.table.has_content(position):
+                unknown.append(name)
+        if unknown:
+            raise VocabtoolError(
+                f"{place}: {self._vocabulary.place} has no column {listed(unknown)}. "
+                + self._advice(unknown[0])
+            )
+        return matched
+
+    def defaults(self) -> dict[str, str]:
+        """The values of the option `set`, by the vocabulary's names for their columns."""
+        defaults = {}
+        for name, value in self._options.set.items():
+            column = self._existing(name)
+            is_computed = column in (self.columns.word, *self.columns.derived)
+            if is_computed or is_ours(name) or not clean(name):
+                raise VocabtoolError(
+                    f"{option('set')} cannot fill {quoted(name)}. Name a column of your own."
+                )
+            defaults[column or self._add(clean(name))] = tidy(str(value))
+        return defaults
+
+    def _existing(self, name: str) -> str | None:
+        return headers.named(self._role(name), [*self.columns.names, *self.columns.derived])
+
+    def _may_add(self, name: str) -> bool:
+        is_set = headers.named(name, self._options.set) is not None
+        return self._vocabulary.is_new or self._options.add_columns or is_set
+
+    def _add(self, name: str) -> str:
+        self.columns = self.columns.adding([self._role(name)])
+        return self._role(name)
+
+    def _role(self, name: str) -> str:
+        return name if self._is_keyed else role(name)
+
+    def _advice(self, unknown: str) -> str:
+        free = [name for name in self.columns.editable if name not in ROLES]
+        close = None if role(unknown) in ROLES else nearest(unknown, free or self.columns.names)
+        hint = f"The nearest is {quoted(close)}. " if close else ""
+        rename = option("rename", {unknown: close if close in free else "NEW"})
+        return (
+            f"{hint}Use {option('add_columns', True)}, {option('ignore', [unknown])} or {rename}."
+        )

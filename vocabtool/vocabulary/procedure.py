@@ -1,0 +1,44 @@
+"""The six steps that extend a vocabulary, for a file and for a DataFrame alike.
+
+They get only the stored rows that the input touches. `storage/` puts the result among the others.
+"""
+
+import pandas as pd
+
+from vocabtool.vocabulary.deduplicate import POSITION, deduplicate
+from vocabtool.vocabulary.rules import Rules
+from vocabtool.vocabulary.storage.change import FILE, NEW, Change
+from vocabtool.vocabulary.storage.stored import Stored
+
+
+def extend(vocabulary: Stored, new: pd.DataFrame, rules: Rules) -> tuple[Change, pd.DataFrame]:
+    """Add the cleaned rows `new`. Returns the change, and each new row's fate and reason."""
+    word = vocabulary.word
+    columns = [*rules.columns.names, FILE]
+
+    # 1. Backup: the file and the rows about to change. It is saved before the file is touched.
+    backup = vocabulary.back_up(rules.touched)
+
+    # 2. Reindex: the stored rows, by their keys.
+    old = rules.edited(backup.rows).reindex(columns=columns, fill_value="")
+    old[POSITION] = old.index
+    old = old.set_index(vocabulary.keys_of(old[word]))
+    old = rules.deriver.fill(old, word, rules.refill)
+
+    # 3. Import: the new rows get every column, and their length, tri-grams and so on.
+    new = new.reindex(columns=columns, fill_value="")
+    new[POSITION] = NEW
+    new = new.set_index(vocabulary.keys_of(new[word]))
+    new = rules.deriver.fill(new, word)
+
+    # 4. Concat
+    both = pd.concat([old, new])
+
+    # 5. Deduplicate: a key's first row stays, and takes in what the later ones bring.
+    unique, fates = deduplicate(both, rules.columns, rules.on_conflict)
+
+    # 6. Sort
+    result = unique.sort_index(kind="stable")
+
+    after = result.set_index(POSITION).rename_axis(None)
+    return Change(backup=backup, after=after, columns=rules.columns), fates

@@ -1,0 +1,64 @@
+"""What every form of a table offers: its cells as text, and itself with a change spliced in."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
+from vocabtool.vocabulary.derive import Holds
+
+
+@dataclass(frozen=True, kw_only=True)
+class SplicedColumn:
+    header: str
+    source: int | None  # its index in the old table, if it was there
+    holds: Holds
+    cells: Strings  # of the rows that come in
+
+
+@dataclass(frozen=True, kw_only=True)
+class Splice:
+    """A changed table, in terms of the old one's rows and columns."""
+
+    columns: list[SplicedColumn]
+    outgoing: I64  # the positions of the rows that go out, ascending
+    replaces: I64  # for each row that comes in, its index in `outgoing`, or -1
+    order: I64  # all rows afterwards: an old position, or the old length plus an incoming index
+    as_utf8: bool  # the file gives up its code page
+
+    def unchanged(self, cells: Strings, outgoing_cells: Strings) -> tuple[I64, I64]:
+        """Where an incoming cell reads as the one that it replaces: the index of each."""
+        at = np.flatnonzero(self.replaces >= 0)
+        old_cells = arrays.pick(outgoing_cells, self.replaces[at])
+        at = at[arrays.equal(arrays.pick(cells, at), old_cells)]
+        return at, self.replaces[at]
+
+
+class Cells:
+    header: list[str]
+    lists: Collection[int] = ()  # the columns to read as lists, whatever their syntax
+    code_page: str | None = None  # the encoding, unless it can hold all of Unicode
+
+    def __len__(self) -> int:
+        raise NotImplementedError
+
+    def column(self, index: int, rows: I64 | None = None) -> Strings:
+        """Of all rows, or of some in ascending order."""
+        raise NotImplementedError
+
+    def typed_lists(self) -> list[int]:
+        """The columns that the format itself knows to be lists."""
+        return []
+
+    def row_numbers(self, rows: I64) -> I64:
+        """As someone who opens the file would count."""
+        return rows + 1
+
+    def require_sound(self) -> None:
+        """Refuse a table that cannot be changed without a loss."""
+
+    def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
+        """The file after a change."""
+        raise NotImplementedError

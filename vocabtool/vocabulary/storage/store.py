@@ -1,0 +1,273 @@
+"""A vocabulary on disk, and the one way in which it changes."""
+
+import os
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import TypeVar
+
+from vocabtool import interface, progress
+from vocabtool.errors import VocabtoolError, os_errors
+from vocabtool.files.formats.delimited import DelimitedFile
+from vocabtool.files.formats.detect import Format, PathLike, named_format, true_format
+from vocabtool.files.headers import Expected
+from vocabtool.vocabulary.columns import WORD_HEADERS
+from vocabtool.vocabulary.reports import ChangeReport
+from vocabtool.vocabulary.settings import (
+    REJECTED,
+    SETTINGS,
+    Settings,
+    load_rejected,
+    render_rejected,
+)
+from vocabtool.vocabulary.storage.cells import Cells
+from vocabtool.vocabulary.storage.change import Change
+from vocabtool.vocabulary.storage.csv_cells import CsvCells
+from vocabtool.vocabulary.storage.journal import Entry, Journal, write_entry
+from vocabtool.vocabulary.storage.splice import splice
+from vocabtool.vocabulary.storage.staging import DELETE, GITIGNORE, TABLE, UNFINISHED, Staging
+from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.vocabulary.storage.typed_cells import ParquetCells
+
+Result = TypeVar("Result", bound=ChangeReport)
+
+ATTEMPTS = 4  # to plan a change while others keep changing the file
+DRY_RUN_LINES = 1000  # of each kind
+
+
+class Store:
+    def __init__(self, path: PathLike, choices: Settings | None = None) -> None:
+        """`choices` are the settings that the user has chosen for this call."""
+        self.path = Path(path)
+        self.choices = choices or Settings()
+        self.real = Path(os.path.realpath(path))  # a symbolic link stays one
+        self.folder = self.real.with_name(f"{self.real.name}.vocabtool")
+        self.journal = Journal(self.folder / "history")
+        self._staging = Staging(self.real, self.journal)
+
+    def load(self, *, create: bool = False) -> Stored:
+        """With `create`, a file that is absent or empty is a new vocabulary."""
+        with os_errors(self.path, "read it"), progress.task("Reading the vocabulary"):
+            self._staging.settle()
+            exists = self.path.exists()
+            is_empty = not exists or (self.path.is_file() and not self.path.stat().st_size)
+            settings = Settings.load(self.folder).with_choices(self.choices)
+            cells = self._new_cells() if create and is_empty else self._read_cells(settings)
+        settings = replace(settings, encoding=cells.code_page)
+        file = self.real if exists else None
+        return Stored(str(self.path), cells, settings, load_rejected(self.folder), file)
+
+    def history(self) -> Journal:
+        """It may be empty, if the vocabulary is there."""
+        with os_errors(self.path, "read it"):
+            self._staging.settle()
+            if not self.journal.last_number():
+                self.path.stat()
+        return self.journal
+
+    def state(self) -> tuple[object, ...]:
+        """It differs after any change, by us or by another program."""
+        if not self.real.exists():
+            return (self.journal.last_number(),)
+        status = self.real.stat()
+        return self.journal.last_number(), status.st_ino, status.st_size, status.st_mtime_ns
+
+    def _new_cells(self) -> Cells:
+        file_format = named_format(self.path)
+        self._require_table(file_format)
+        if not self.real.parent.is_dir():
+            raise VocabtoolError(
+                f"{self.path}: there is no folder {self.path.parent}. Create it first."
+            )
+        if file_format is Format.PARQUET:
+            return ParquetCells(self.path, is_new=True)
+        return CsvCells(self.path)
+
+    def _read_cells(self, settings: Settings) -> Cells:
+        file_format = true_format(self.path)
+        self._require_table(file_format)
+        if file_format is Format.PARQUET:
+            return ParquetCells(self.path)
+        names = [settings.key_column] if settings.key_column else [*WORD_HEADERS, "lower"]
+        expected = Expected(names, "words")
+        cells = CsvCells(self.path, DelimitedFile(self.path, expected))
+        if settings.encoding and cells.code_page not in (None, settings.encoding):
+            return CsvCells(self.path, DelimitedFile(self.path, expected, settings.encoding))
+        return cells
+
+    def _require_table(self, file_format: Format) -> None:
+        is_packed = self.path.name.lower().endswith(".gz")
+        if file_format in (Format.DELIMITED, Format.PARQUET) and not is_packed:
+            return
+        cause = "a vocabulary is a .csv, .tsv or .parquet file"
+        if file_format is Format.WORKBOOK:
+            cause = (
+                "a workbook cannot be the vocabulary, since rewriting it would lose its formatting"
+            )
+        csv = self.path.with_name(self.path.name.partition(".")[0] + ".csv")
+        command = interface.command("extend", "words.csv" if csv == self.path else csv, self.path)
+        raise VocabtoolError(f"{self.path}: {cause}. Turn it into one with: {command}")
+
+    def change(
+        self,
+        command: str,
+        plan: Callable[[Stored], tuple[Change | None, Result]],
+        *,
+        files: Sequence[PathLike] = (),
+        dry_run: bool = False,
+        create: bool = False,
+    ) -> Result:
+        """Load the table, plan a change, and land that. `command` and `files` are for the log.
+
+        The first plan is made without the lock, so that a call that changes nothing writes nothing.
+        If another writer was faster, it is made again.
+        """
+        with os_errors(self.path, "change it"), ExitStack() as lock:
+            self._staging.settle()
+            for attempt in range(ATTEMPTS):
+                state = self.state()
+                stored = self.load(create=create)
+                stored.cells.require_sound()
+                change, report = plan(stored)
+                report.vocabulary = str(self.path)
+                report.dry_run = dry_run
+                if change is None or not self._has_effect(stored, change):
+                    return report
+                report.changed = True
+                if dry_run:
+                    _preview(stored, change, report)
+                    return report
+                self._require_writable()
+                if attempt == 0:
+                    lock.enter_context(self._staging.locked())
+                if self.state() == state:
+                    with progress.task("Writing"):
+                        self._stage(stored, change, command, files)
+                if self.state() == state:  # other programs do not take our lock
+                    self._staging.land()
+                    return report
+                self._staging.finish_or_discard()
+        raise VocabtoolError(
+            f"{self.path}: another program keeps changing it. "
+            "Run the command again when that is done."
+        )
+
+    def _has_effect(self, stored: Stored, change: Change) -> bool:
+        on_disk = Settings.load(self.folder)
+        # Having noticed the encoding is not worth a change of its own.
+        sets_something = replace(change.columns.settings, encoding=on_disk.encoding) != on_disk
+        return bool(_writes_table(stored, change) or sets_something or len(change) or change.undoes)
+
+    def _require_writable(self) -> None:
+        name = self.real.name
+        for marker in (f".~lock.{name}#", f"~${name}"):  # LibreOffice's, and Excel's
+            if self.real.with_name(marker).exists():
+                raise VocabtoolError(
+                    f"{self.path}: it is open in a spreadsheet, and saving it there would wipe out "
+                    "this change. Close it first. "
+                    f"If it is not open, delete {self.path.with_name(marker)}."
+                )
+        for path, what in [(self.real, "it"), (self.real.parent, "its folder")]:
+            if path.exists() and _is_read_only(path):
+                raise VocabtoolError(
+                    f"{self.path}: {what} is read-only. Allow writing, or work on a copy."
+                )
+
+    def _stage(
+        self, stored: Stored, change: Change, command: str, files: Sequence[PathLike]
+    ) -> None:
+        """The backup, the new table, its settings, and the journal entry."""
+        staging = self._staging
+        number = self.journal.last_number() + 1
+        writes_table = _writes_table(stored, change)
+        staging.folder.mkdir()  # while it is there, a backup without an entry is thrown away
+        if writes_table:
+            change.backup.save_file(self.journal.backup_path(number), staging.open)
+        with ThreadPoolExecutor(1) as meanwhile:
+            before = meanwhile.submit(file_checksum, self.real)
+            after = self._stage_table(stored, change) if writes_table else before.result()
+
+        on_disk = Settings.load(self.folder)
+        if change.columns.settings != on_disk or not (self.folder / SETTINGS).exists():
+            staging.write(SETTINGS, change.columns.settings.render())
+        if change.reject or change.unreject:
+            still_rejected = set(stored.rejected) - set(change.unreject)
+            staging.write(REJECTED, render_rejected([*still_rejected, *change.reject]))
+        if not (self.folder / GITIGNORE).exists():
+            staging.write(GITIGNORE, b"history/\ncache/\n")
+
+        entry = Entry(
+            number=number,
+            time=datetime.now().astimezone().isoformat(timespec="seconds"),
+            command=command,
+            files=[os.fspath(file) for file in files],
+            **change.counts(),
+            reject=change.reject,
+            unreject=change.unreject,
+            undoes=change.undoes,
+            columns_before=stored.columns.names,
+            columns_after=change.columns.names,
+            settings_before=on_disk.to_json(),
+            settings_after=change.columns.settings.to_json(),
+            checksum_before=before.result(),
+            checksum_after=after,
+        )
+        with staging.open(UNFINISHED) as file:
+            write_entry(file, entry, change, stored.word)
+
+    def _stage_table(self, stored: Stored, change: Change) -> str | None:
+        """Returns its checksum."""
+        if change.delete:
+            self._staging.write(DELETE, b"")
+            return None
+        if change.restore:
+            chunks = _read(change.restore)
+        else:
+            chunks = stored.cells.written(splice(stored, change))
+        with self._staging.open(TABLE) as file:
+            return _checksum(chunks, also=file.write)
+
+
+def _writes_table(stored: Stored, change: Change) -> bool:
+    rows_change = len(change.before) or len(change.after)
+    columns_change = change.columns.names != stored.columns.names
+    return bool(rows_change or columns_change or change.rewrite or change.restore or change.delete)
+
+
+def _preview(stored: Stored, change: Change, report: ChangeReport) -> None:
+    report.changes = list(change.lines(stored.word, DRY_RUN_LINES))
+    report.change_count = len(change)
+    is_spliced = _writes_table(stored, change) and not (change.restore or change.delete)
+    if stored.settings.encoding and is_spliced:
+        stored.cells.written(splice(stored, change))  # refuses letters that the encoding lacks
+
+
+def _is_read_only(path: Path) -> bool:
+    # Root has access to everything, so ask the mode too. On Windows a folder's mode means nothing.
+    mode_allows = path.stat().st_mode & 0o222 or os.name == "nt"
+    return not (os.access(path, os.W_OK) and mode_allows)
+
+
+def file_checksum(path: Path) -> str | None:
+    return _checksum(_read(path)) if path.exists() else None
+
+
+def _read(path: Path) -> Iterator[bytes | memoryview]:
+    with path.open("rb") as file:
+        yield from iter(lambda: file.read(1 << 20), b"")
+
+
+def _checksum(
+    chunks: Iterable[bytes | memoryview], also: Callable[[bytes | memoryview], object] = len
+) -> str:
+    """The size and the CRC-32, which has to notice accidents only. `also` gets each chunk too."""
+    size = crc = 0
+    for chunk in chunks:
+        also(chunk)
+        size += len(chunk)
+        crc = zlib.crc32(chunk, crc)
+    return f"{size}:{crc:08x}"

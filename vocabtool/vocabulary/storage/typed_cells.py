@@ -1,0 +1,193 @@
+"""A table in Parquet or in a DataFrame. A column keeps its type while that can hold its cells."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+
+from vocabtool.files import lists
+from vocabtool.files.cells import (
+    blanks_as_missing,
+    column_as_text,
+    combined,
+    is_list,
+    is_text,
+    require_utf8,
+)
+from vocabtool.files.formats.parquet import open_parquet
+from vocabtool.files.frames import as_series, series_as_array, series_as_text, with_named_index
+from vocabtool.native import arrays
+from vocabtool.native.arrays import I64, Strings
+from vocabtool.native.threads import threaded
+from vocabtool.vocabulary.derive import Holds
+from vocabtool.vocabulary.storage.cells import Cells, Splice, SplicedColumn
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+TYPES = {"text": arrays.TEXT, "list": pa.large_list(arrays.TEXT), "number": pa.int64()}
+TYPE_SAMPLE = 1000  # values that show the type of a column of Python objects
+
+
+def typed(cells: Strings, arrow_type: pa.DataType, blank_is_null: bool = False) -> pa.Array | None:
+    """The cells as this type, unless they would then read differently."""
+    try:
+        if is_list(arrow_type):
+            return lists.real_lists(cells).cast(arrow_type)
+        if is_text(arrow_type) and not blank_is_null:
+            return cells.cast(arrow_type)
+        values = blanks_as_missing(cells).cast(arrow_type)
+    except pa.ArrowException:
+        return None
+    return values if arrays.equal(column_as_text(values)[0], cells).all() else None
+
+
+def typed_or_text(cells: Strings, holds: Holds) -> pa.Array:
+    values = typed(cells, TYPES[holds])
+    return cells if values is None else values
+
+
+def _new_column(table: Cells, column: SplicedColumn, splice: Splice) -> pa.Array:
+    """It is blank in the old rows."""
+    cells = arrays.concat([arrays.repeated("", len(table)), column.cells])
+    return typed_or_text(arrays.pick(cells, splice.order), column.holds)
+
+
+def _changed_cells(
+    table: Cells, source: int, cells: Strings, splice: Splice
+) -> tuple[Strings, I64]:
+    """Those of a column's incoming cells that differ, and the order of the old cells and these.
+
+    A cell that reads as before is taken from the old column, and so keeps its exact value.
+    """
+    same, outgoing = splice.unchanged(cells, table.column(source, splice.outgoing))
+    differs = np.ones(len(cells), bool)
+    differs[same] = False
+    places = len(table) + np.cumsum(differs) - 1
+    places[same] = splice.outgoing[outgoing]
+    order = np.r_[np.arange(len(table)), places][splice.order]
+    return arrays.pick(cells, differs), order
+
+
+class ParquetCells(Cells):
+    """Each column is read when it is first needed."""
+
+    def __init__(self, path: Path, is_new: bool = False) -> None:
+        self._path = path
+        self._schema = pa.schema([])
+        self._size = 0
+        self._columns: dict[int, pa.ChunkedArray] = {}
+        if not is_new:
+            with open_parquet(path) as parquet:
+                self._schema = parquet.schema_arrow
+                self._size = parquet.metadata.num_rows
+        self.header = self._schema.names
+
+    def __len__(self) -> int:
+        return self._size
+
+    def _values(self, index: int) -> pa.ChunkedArray:
+        if index not in self._columns:
+            with open_parquet(self._path) as parquet:
+                values = parquet.reader.read_column(index)
+            require_utf8(values, self._path, self.header[index])
+            self._columns[index] = values
+        return self._columns[index]
+
+    def column(self, index: int, rows: I64 | None = None) -> Strings:
+        values = self._values(index)
+        return column_as_text(values if rows is None else arrays.pick(values, rows))[0]
+
+    def typed_lists(self) -> list[int]:
+        return [index for index, field in enumerate(self._schema) if is_list(field.type)]
+
+    def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
+        import pyarrow.parquet as pq
+
+        names = [column.header for column in splice.columns]
+        values = threaded(lambda column: self._spliced(column, splice), splice.columns)
+        table = pa.Table.from_arrays(list(values), names)
+        types = dict(zip(names, table.schema.types, strict=True))
+        if all(types.get(field.name) == field.type for field in self._schema):
+            table = table.replace_schema_metadata(self._schema.metadata)  # pandas' index and dtypes
+        repetitive = [
+            f"{field.name}.list.element" if is_list(field.type) else field.name
+            for field in table.schema
+            if field.name not in ("lower", "word")  # for distinct cells, a dictionary only costs
+        ]
+        sink = pa.BufferOutputStream()
+        pq.write_table(table, sink, use_dictionary=repetitive)
+        yield memoryview(sink.getvalue())
+
+    def _spliced(self, column: SplicedColumn, splice: Splice) -> pa.Array:
+        if column.source is None:
+            return _new_column(self, column, splice)
+        cells, order = _changed_cells(self, column.source, column.cells, splice)
+        old = self._values(column.source)
+        new = typed(cells, old.type, blank_is_null=old.null_count > 0)
+        if new is None:  # the whole column becomes text
+            return arrays.pick(arrays.concat([self.column(column.source), cells]), order)
+        return arrays.pick(combined(pa.chunked_array([*old.chunks, new])), order)
+
+
+class FrameCells(Cells):
+    def __init__(self, frame: "pd.DataFrame") -> None:
+        frame = with_named_index(frame)
+        if frame.index.name is None and frame.index.inferred_type == "string":
+            frame = frame.reset_index(names="")
+        self._frame = frame
+        self.header = [str(name) for name in frame.columns]
+
+    def __len__(self) -> int:
+        return len(self._frame)
+
+    def column(self, index: int, rows: I64 | None = None) -> Strings:
+        cells = series_as_text(self._frame.iloc[slice(None) if rows is None else rows, index])
+        return lists.from_python_syntax(cells) if index in self.lists else cells
+
+    def typed_lists(self) -> list[int]:
+        return [index for index in range(len(self.header)) if is_list(self._type(index))]
+
+    def _type(self, index: int) -> pa.DataType:
+        series = self._frame.iloc[:, index]
+        if series.dtype != object:
+            return series_as_array(series[:0]).type
+        return series_as_array(series.iloc[:: len(series) // TYPE_SAMPLE + 1]).type
+
+    def spliced(self, splice: Splice) -> "pd.DataFrame":
+        """A new frame with the change."""
+        import pandas as pd
+
+        columns = {}
+        for column in splice.columns:
+            if column.source is None or not len(self):
+                columns[column.header] = as_series(_new_column(self, column, splice))
+            else:
+                label = self._frame.columns[column.source]
+                columns[label] = self._spliced(column.source, column, splice)
+        return pd.DataFrame(columns, copy=False)
+
+    def _spliced(self, source: int, column: SplicedColumn, splice: Splice) -> "pd.Series":
+        import pandas as pd
+
+        cells, order = _changed_cells(self, source, column.cells, splice)
+        old = self._frame.iloc[:, source]
+        arrow_type = self._type(source)
+        if column.holds == "list" and arrow_type != pa.string():
+            arrow_type = TYPES["list"]
+        new = typed(cells, arrays.TEXT if is_text(arrow_type) else arrow_type)
+        if new is None:  # the whole column becomes text
+            old = as_series(self.column(source))
+            new = cells
+        whole = pd.concat([old, _in_dtype_of(old, new)]) if len(new) else old
+        return whole.iloc[order].reset_index(drop=True)
+
+
+def _in_dtype_of(old: "pd.Series", new: pa.Array) -> "pd.Series":
+    """Where that is one of pandas' own dtypes, which can hold missing values."""
+    can_hold_them = hasattr(old.dtype, "na_value") and old.dtype != "category"
+    if can_hold_them and not is_list(new.type):
+        return as_series(new).astype(old.dtype)
+    return as_series(new)

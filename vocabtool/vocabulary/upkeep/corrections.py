@@ -1,0 +1,190 @@
+"""The edited rows of a sheet that came back, merged cell by cell into their entries.
+
+`was` is a row as it was exported, `sheet` as the editor left it, and `stored` as it is now.
+"""
+
+from collections import defaultdict, deque
+from typing import NamedTuple
+
+import pandas as pd
+
+from vocabtool.errors import quoted
+from vocabtool.files import lists
+from vocabtool.interface import command
+from vocabtool.vocabulary.columns import Columns
+from vocabtool.vocabulary.deduplicate import Conflict, Row, united
+from vocabtool.vocabulary.derive import Deriver
+from vocabtool.vocabulary.intake.entries import Entries
+from vocabtool.vocabulary.intake.incoming import FATE, KEY, Fate, cell_columns, hold, is_open
+from vocabtool.vocabulary.intake.inputs import OnConflict
+from vocabtool.vocabulary.series import is_in, records, text_series
+from vocabtool.vocabulary.storage.change import Change, with_columns
+from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.words import clean, tidy
+
+NOWHERE = -1  # the position of a word that is not an entry
+
+
+class Correction(NamedTuple):
+    label: int  # of its row in `incoming`
+    position: int  # of its entry
+    target: int  # the position of the entry that has the row's word now, or NOWHERE
+    key: str  # of the row's word
+    stored: Row
+    result: Row
+
+
+def three_way(was: Row, sheet: Row, stored: Row, columns: Columns, on_conflict: OnConflict) -> Row:
+    """The stored row with the sheet's edits. Raises `Conflict` where both changed a cell."""
+    word = columns.word
+    result = dict(stored)
+    for name, edited in sheet.items():
+        now = clean(stored[name]) if name == word else tidy(stored[name])
+        if edited in (was[name], now):
+            continue
+        if now == was[name]:
+            result[name] = edited
+        elif name in columns.lists:
+            result[name] = _with_both_changes(was[name], edited, now)
+        elif on_conflict == "replace":
+            result[name] = edited
+        else:
+            raise Conflict(name, edited, now)
+    variants = lists.split_cell(result.get("variants", ""))
+    if result != stored and result[word] in variants:  # a variant has become the word
+        result["variants"] = lists.join_cell(one for one in variants if one != result[word])
+    return result
+
+
+def _with_both_changes(was: str, edited: str, now: str) -> str:
+    before = lists.split_cell(was)
+    after = lists.split_cell(edited)
+    not_deleted = [item for item in lists.split_cell(now) if item in after or item not in before]
+    return united(lists.join_cell(not_deleted), [item for item in after if item not in before])
+
+
+def find_corrections(
+    vocabulary: Stored,
+    incoming: pd.DataFrame,
+    was: pd.DataFrame,
+    exported_keys: pd.Series,
+    columns: Columns,
+    on_conflict: OnConflict,
+) -> list[Correction]:
+    """Merge each edited row with its entry, or settle its fate. `was` has those rows' labels."""
+    word = vocabulary.word
+    sheet = incoming.loc[was.index]
+    old_keys = vocabulary.keys_of(was[word])
+    positions = vocabulary.find(old_keys)
+    targets = vocabulary.find(sheet[KEY])
+    # Where the old word is gone or another row has taken it, the edit may have landed before.
+    is_vacated = (positions == NOWHERE) | (is_in(old_keys, sheet[KEY]) & (positions != targets))
+    # It then belongs to the entry with the new word, unless that was exported as another row.
+    positions = positions.mask((positions == NOWHERE) & ~is_in(sheet[KEY], exported_keys), targets)
+
+    involved = sorted({*positions.tolist(), *targets.tolist()} - {NOWHERE})
+    stored_rows = records(with_columns(vocabulary.rows(involved), columns.names))
+    stored = dict(zip(involved, stored_rows, strict=True))
+    repeated = set(vocabulary.find(vocabulary.keys[vocabulary.index.repeats]))
+    places = pd.DataFrame(
+        {"position": positions, "target": targets, "key": sheet[KEY], "is_vacated": is_vacated}
+    )
+    corrections: dict[int, Correction] = {}
+    reasons = {}
+    landed_before = []
+    for (label, position, target, key, vacated), old, row in zip(
+        places.itertuples(), records(was), records(sheet[cell_columns(sheet)]), strict=True
+    ):
+        name = quoted(old[word])
+        if vacated and target != NOWHERE and all(tidy(stored[target][n]) == row[n] for n in row):
+            landed_before.append(label)
+        elif position == NOWHERE or position in corrections:
+            reasons[label] = f"{name} was edited here, and removed or renamed in the vocabulary."
+        elif position in repeated:
+            fix = command("check", fix=True)
+            reasons[label] = f"{name} has several rows in the vocabulary. Run {fix}."
+        else:
+            try:
+                result = three_way(old, row, stored[position], columns, on_conflict)
+            except Conflict as conflict:
+                reason = conflict.reason(old[word], "the vocabulary")
+                reasons[label] = f"{reason} Both changed since the export."
+                continue
+            corrections[position] = Correction(
+                label, position, target, key, stored[position], result
+            )
+    incoming.loc[landed_before, FATE] = Fate.UNCHANGED
+    hold(incoming, text_series(reasons.values(), list(reasons)))
+    return list(corrections.values())
+
+
+def accept(
+    vocabulary: Stored,
+    incoming: pd.DataFrame,
+    corrections: list[Correction],
+    removed: list[int],
+    columns: Columns,
+    allow_rejected: bool,
+) -> tuple[Change, Entries]:
+    """The edits that can all land together, and the entries as they are afterwards.
+
+    A row that is held may take away what another relied on, so this goes on until none is.
+    """
+    while True:
+        corrections = _without_collisions(corrections, incoming, vocabulary.word)
+        labels = [one.label for one in corrections]
+        positions = [one.position for one in corrections]
+        results = [one.result for one in corrections]
+        after = pd.DataFrame(
+            {name: text_series(row[name] for row in results) for name in columns.names}
+        ).set_axis(pd.Index(positions, int))
+        edits = Change(backup=vocabulary.back_up(positions + removed), after=after, columns=columns)
+        entries = Entries(vocabulary, edits)
+        is_edited = pd.Series(incoming.index.isin(labels), incoming.index)
+        entries.hold_unwelcome(incoming, is_edited, allow_rejected)
+        entries.hold_clashes(incoming, after.set_axis(pd.Index(labels, int)), text_series([]))
+        still_open = is_open(incoming)[labels]
+        if still_open.all():
+            break
+        corrections = [one for one, stays in zip(corrections, still_open, strict=True) if stays]
+    incoming.loc[labels, FATE] = Fate.UNCHANGED
+    incoming.loc[[one.label for one in corrections if one.result != one.stored], FATE] = (
+        Fate.UPDATED
+    )
+    edits.after = _derived_anew(edits.after, edits.before, columns)
+    return edits, entries
+
+
+def _without_collisions(
+    corrections: list[Correction], incoming: pd.DataFrame, word: str
+) -> list[Correction]:
+    """A word can be corrected to one that is free, or that another correction sets free."""
+    accepted = [one for one in corrections if one.target == one.position]
+    waiting_for = defaultdict(list)
+    for one in corrections:
+        if one.target != one.position:
+            waiting_for[one.target].append(one)
+    set_free = deque([NOWHERE])
+    taken = set()
+    while set_free:
+        for one in waiting_for[set_free.popleft()]:
+            if one.key not in taken:
+                accepted.append(one)
+                taken.add(one.key)
+                set_free.append(one.position)
+    refused = sorted({one.label for one in corrections} - {one.label for one in accepted})
+    cause = "the word was corrected to {}, which is an entry already. Keep one row."
+    hold(incoming, incoming.loc[refused, word].map(lambda text: cause.format(quoted(text))))
+    return accepted
+
+
+def _derived_anew(after: pd.DataFrame, before: pd.DataFrame, columns: Columns) -> pd.DataFrame:
+    """A renamed row loses its derived cells, and gets those that we can compute."""
+    word = columns.word
+    is_renamed = after[word] != before.loc[after.index, word]
+    if not is_renamed.any():
+        return after
+    renamed = with_columns(after.loc[is_renamed, columns.editable], columns.names)
+    if word == "lower":
+        renamed[word] = Deriver(columns.settings).compute(word, renamed[word])
+    return pd.concat([after[~is_renamed], Deriver(columns.settings).fill(renamed, word)])

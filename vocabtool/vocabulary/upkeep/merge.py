@@ -1,0 +1,178 @@
+"""Takes back an edited export: the sheet and the vocabulary are each compared with what went out.
+
+Edited rows go through `corrections`, and new ones through the six steps.
+"""
+
+import pandas as pd
+
+from vocabtool.errors import VocabtoolError, counted, listed, quoted
+from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.tables import Table
+from vocabtool.interface import command, option
+from vocabtool.vocabulary import extension
+from vocabtool.vocabulary.columns import ROW_ID
+from vocabtool.vocabulary.intake.admit import admit, hold_bad_flags
+from vocabtool.vocabulary.intake.gather import gather
+from vocabtool.vocabulary.intake.incoming import (
+    EXPORT_ID,
+    EXPORT_LOWER,
+    FATE,
+    KEY,
+    Fate,
+    account,
+    cell_columns,
+    held_sheet,
+    hold,
+    is_open,
+)
+from vocabtool.vocabulary.intake.inputs import Importing
+from vocabtool.vocabulary.reports import MergeReport
+from vocabtool.vocabulary.series import clean_words, is_in, lower_words, positions_in, tidy_cells
+from vocabtool.vocabulary.storage.change import Change, differ, with_columns
+from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.vocabulary.upkeep import corrections
+from vocabtool.vocabulary.upkeep.exported import Exported, hidden_sheet
+
+
+def plan(
+    vocabulary: Stored, file: str, tables: list[Table], options: Importing, remove_missing: bool
+) -> tuple[Change, MergeReport, list[Sheet]]:
+    """Returns the change, its report, and the held rows as an export of their own."""
+    word = vocabulary.word
+    exported = _require_export(vocabulary, file, tables)
+    notes: list[str] = []
+    visible = [table for table in tables if table is not exported.table]
+    incoming, columns = gather([visible], vocabulary, options, notes)
+    if EXPORT_ID not in incoming:
+        raise VocabtoolError(
+            f"{file}: the column {quoted(ROW_ID)} is gone, so edits cannot be told from new rows. "
+            "Restore it, or add the new words alone with "
+            f"{command('extend')} and {option('sheet')}."
+        )
+
+    # Pair the sheet's rows with the exported ones.
+    names = cell_columns(incoming)
+    went_out = with_columns(exported.rows, list(dict.fromkeys([word, *exported.rows, *names])))
+    went_out = _as_read(went_out, word)
+    origins = _origins(incoming, exported.ids, went_out[word], word)
+    was = went_out.loc[origins].set_axis(origins.index)
+    # A column that one of several sheets lacks has not been cleared.
+    incoming = incoming.fillna(was[names]).fillna("")
+    _hold_edited_keys(incoming, was, word)
+    is_edited = differ(incoming.loc[was.index, names], was[names])
+    incoming.loc[was.index[~is_edited & is_open(incoming)[was.index]], FATE] = Fate.UNCHANGED
+    hold_bad_flags(incoming)
+
+    missing = _missing(vocabulary, went_out.drop(origins), incoming[KEY])
+    removed = _to_remove(vocabulary, missing, remove_missing, notes)
+
+    edited = was[is_open(incoming)[was.index]]
+    exported_keys = vocabulary.keys_of(went_out[word])
+    found = corrections.find_corrections(
+        vocabulary, incoming, edited, exported_keys, columns, options.on_conflict
+    )
+    edits, entries = corrections.accept(
+        vocabulary, incoming, found, removed, columns, options.allow_rejected
+    )
+    new = admit(incoming, entries, options.allow_rejected)
+    change = extension.plan(
+        vocabulary,
+        incoming,
+        new,
+        columns,
+        on_conflict=options.on_conflict,
+        notes=notes,
+        edits=edits,
+    )
+    change.reject += clean_words(vocabulary.words[removed]).tolist()
+
+    report = MergeReport(
+        **account(incoming, word), notes=notes, missing=missing[word].tolist(), removed=len(removed)
+    )
+    held = origins[incoming.loc[origins.index, FATE] == Fate.HELD]
+    ids = incoming.loc[held.index, EXPORT_ID]
+    sheets = [
+        held_sheet(incoming, word, ids),
+        hidden_sheet(vocabulary, ids, exported.rows.loc[held]),
+    ]
+    return change, report, sheets
+
+
+def _require_export(vocabulary: Stored, file: str, tables: list[Table]) -> Exported:
+    exported = Exported.among(tables)
+    if exported is None:
+        cause = "lacks the hidden sheet of an export"
+    elif exported.is_named_for(vocabulary) or exported.shares_words_with(vocabulary):
+        return exported
+    else:
+        cause = f"is an export of {exported.vocabulary_name}"
+    raise VocabtoolError(
+        f"{file}: it {cause}, so it cannot be merged. "
+        f"Add its words with: {command('extend', vocabulary.place, file)}"
+    )
+
+
+def _as_read(rows: pd.DataFrame, word: str) -> pd.DataFrame:
+    """As they would come back from a sheet in which nothing was edited."""
+    cells = {name: (clean_words if name == word else tidy_cells)(rows[name]) for name in rows}
+    return pd.DataFrame(cells)
+
+
+def _origins(
+    incoming: pd.DataFrame, ids: pd.Series, exported_words: pd.Series, word: str
+) -> pd.Series:
+    """The exported row behind each row that has one.
+
+    Of several rows with one id, the first that still has its word is the original. The others are
+    copies that an editor has made into new rows.
+    """
+    origins = positions_in(incoming[EXPORT_ID], ids)
+    origins = origins[origins >= 0]
+    shared = origins[origins.duplicated(keep=False)]
+    has_its_word = incoming.loc[shared.index, word] == exported_words[shared].array
+    originals = shared[has_its_word].drop_duplicates()
+    return origins.drop(shared.index.difference(originals.index))
+
+
+def _hold_edited_keys(incoming: pd.DataFrame, was: pd.DataFrame, word: str) -> None:
+    """An editor who corrects `lower` and not `word` would lose that correction."""
+    if EXPORT_LOWER not in incoming or "lower" not in was:
+        return
+    rows = incoming.loc[was.index, [word, EXPORT_LOWER]]
+    typed = lower_words(rows[EXPORT_LOWER])
+    is_stray = (typed != "") & (typed != lower_words(was["lower"])) & (rows[word] == was[word])
+    cause = '"lower" was edited, but it is computed. To correct {}, edit "word".'
+    hold(incoming, rows.loc[is_stray, word].map(lambda text: cause.format(quoted(text))))
+
+
+def _missing(vocabulary: Stored, unmatched: pd.DataFrame, sheet_keys: pd.Series) -> pd.DataFrame:
+    """The exported rows that the sheet has lost and that are still entries, by their positions."""
+    keys = vocabulary.keys_of(unmatched[vocabulary.word])
+    positions = vocabulary.find(keys)
+    is_missing = (positions >= 0) & ~positions.duplicated() & ~is_in(keys, sheet_keys)
+    return unmatched[is_missing].set_axis(positions[is_missing].to_numpy()).sort_index()
+
+
+def _to_remove(
+    vocabulary: Stored, missing: pd.DataFrame, remove_missing: bool, notes: list[str]
+) -> list[int]:
+    """The positions of the missing rows that go."""
+    words = missing[vocabulary.word]
+    if missing.empty:
+        return []
+    if not remove_missing:
+        how_many = counted(len(words), "exported row is", "exported rows are")
+        notes.append(
+            f"{how_many} missing from the sheet: {listed(words)}. "
+            f"To remove them from the vocabulary too, use {option('remove_missing', True)}."
+        )
+        return []
+    editable = vocabulary.columns.editable
+    now = _as_read(vocabulary.rows(missing.index)[editable], vocabulary.word)
+    has_changed = differ(now, with_columns(missing, editable))
+    if has_changed.any():
+        notes.append(
+            "Missing from the sheet, but kept, since they changed after the export: "
+            f"{listed(words[has_changed])}."
+        )
+    return missing.index[~has_changed].tolist()

@@ -1,0 +1,90 @@
+"""Entries that look wrong, and that only a person can judge.
+
+Each function gives the problems as a Series, by the position of the row.
+"""
+
+import re
+from typing import NamedTuple
+
+import pandas as pd
+
+from vocabtool.errors import quoted
+from vocabtool.files import frames
+from vocabtool.vocabulary.columns import bad_flags
+from vocabtool.vocabulary.series import first_positions, text_series
+from vocabtool.vocabulary.storage.stored import Stored
+
+LOOK_LATIN = r"[\p{Cyrillic}ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοι]"  # not α, μ or Ω, which technical terms use
+MIXED_SCRIPTS = rf"\p{{Latin}}\pM*{LOOK_LATIN}|{LOOK_LATIN}\pM*\p{{Latin}}"
+ODD_DIGITS = r"\pL\p{Ll}[01]\p{Ll}{2}|\p{Ll}{2}[01]\p{Ll}|^0\p{Ll}{3}|\dO\d"
+
+
+class Confusion(NamedTuple):
+    seen: str  # what OCR writes
+    meant: list[str]
+    where: str  # a pattern for the words in which that is worth a look
+
+
+CONFUSIONS = [
+    Confusion("rn", ["m"], "rn"),
+    Confusion("1", ["l", "i"], r"\pL1|1\pL"),
+    Confusion("0", ["o"], r"\pL0|0\pL"),
+    Confusion("I", ["l"], r"\p{Ll}I|\pLI\p{Ll}"),
+    Confusion("^l", ["I"], "^l[b-df-hj-np-tv-z]"),
+    Confusion("O", ["0"], r"\dO|O\d"),
+]
+
+
+def mixed_scripts(words: pd.Series) -> pd.Series:
+    mixed = words.index[words.str.contains(MIXED_SCRIPTS)]
+    return pd.Series("it mixes Latin letters with Cyrillic or Greek ones.", mixed)
+
+
+def likely_misreadings(vocabulary: Stored, words: pd.Series) -> pd.Series:
+    """Words that are another entry once a confusion is undone, or that have digits for letters."""
+    problems = []
+    for confusion in CONFUSIONS:
+        candidates = words[words.str.contains(confusion.where)]
+        readings = candidates.map(lambda word, confusion=confusion: _readings(word, confusion))
+        readings = readings.explode().dropna()
+        twins = vocabulary.find(vocabulary.keys_of(readings))
+        twins = twins[(twins >= 0) & (twins != twins.index)]
+        texts = [
+            f"it differs from {quoted(twin)} only in letters that OCR confuses."
+            for twin in words[twins]
+        ]
+        problems.append(text_series(texts, twins.index))
+    odd = words.index[words.str.contains(ODD_DIGITS)]
+    problems.append(pd.Series("it has a 1, 0 or O where OCR puts one for l, o or 0.", odd))
+    found = pd.concat(problems)
+    return found[~found.index.duplicated()].sort_index()
+
+
+def _readings(word: str, confusion: Confusion) -> list[str]:
+    """With the confusion undone in one place, or in all."""
+    places = list(re.finditer(confusion.seen, word))
+    if confusion.seen == "rn" and word.endswith("ern"):  # grammar: ändern beside anderem
+        places.pop()
+    readings = []
+    for meant in confusion.meant:
+        readings += [word[: place.start()] + meant + word[place.end() :] for place in places]
+        if len(places) > 1:
+            readings.append(re.sub(confusion.seen, meant, word))
+    return readings
+
+
+def bad_shorten_cells(vocabulary: Stored) -> pd.Series:
+    flags = bad_flags(vocabulary.column("shorten"))
+    return flags.map(lambda flag: f"shorten is {quoted(flag)}, not keep or drop.")
+
+
+def clashing_misreadings(vocabulary: Stored) -> pd.Series:
+    forms = frames.as_series(*vocabulary.list_items("misreadings"))
+    keys = vocabulary.keys_of(forms)
+    is_entry = (vocabulary.find(keys) >= 0).to_numpy()
+    clashes = is_entry | (forms.index[first_positions(keys)] != forms.index)
+    problems = []
+    for form, entry in zip(forms[clashes], is_entry[clashes], strict=True):
+        cause = "an entry too" if entry else "listed for another entry too"
+        problems.append(f"its misreading {quoted(form)} is {cause}.")
+    return text_series(problems, forms.index[clashes])
