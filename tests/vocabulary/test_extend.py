@@ -11,6 +11,7 @@ import vocabtool as vt
 from vocabtool.files.lists import split_cell
 from vocabtool.native import arrays
 from vocabtool.spelling.trigram_cells import all_trigrams
+from vocabtool.vocabulary import procedure
 
 WORDS = st.text('aAbß ,"|\\İ\u00ad', max_size=4)
 ROWS = st.lists(st.tuples(WORDS, st.sampled_from(["", "x", "y", "a,\nb"])), max_size=10)
@@ -233,3 +234,34 @@ def test_a_removed_variant_is_not_exported(vocabulary):
     vocabulary.remove("MW")
     vocabulary.export("out.txt")
     assert read("out.txt") == "mW\n"
+
+
+def test_files_and_frames_go_through_the_six_steps(vocabulary, monkeypatch):
+    vocabulary.extend(["Achse", "Rad", "Welle"])
+    six_steps = procedure.extend
+    backed_up = []
+
+    def watched(*arguments):
+        change, fates = six_steps(*arguments)
+        backed_up.append(change.backup.rows["word"].tolist())
+        return change, fates
+
+    monkeypatch.setattr(procedure, "extend", watched)
+    vt.extend_frame(vocabulary.to_pandas(), ["welle", "Nabe"])
+    vocabulary.extend(["rad", "Nabe"])
+    assert backed_up == [["Welle"], ["Rad"]]
+
+
+def test_columns_named_like_our_bookkeeping_are_the_editors(vocabulary):
+    names = ["file", "row", "fate", "reason", "key", "position"]
+    vocabulary.extend(pd.DataFrame({"word": ["Rad", "rad"]} | {name: ["", name] for name in names}))
+    assert [entries()["Rad"][name] for name in names] == names
+
+
+def test_messages_in_python_name_keywords(vocabulary):
+    assert str(vocabulary.extend(["Rad"])).endswith("Undo with: Vocabulary('words.csv').undo()")
+    with pytest.raises(vt.VocabtoolError) as error:
+        vocabulary.extend({"word": "Nabe", "note": "x"})
+    assert "add_columns=True, ignore=['note'] or rename={'note': 'NEW'}" in str(error.value)
+    vocabulary.remove("Rad")
+    assert "allow_rejected=True" in vocabulary.extend(["Rad"]).held_rows[0].reason

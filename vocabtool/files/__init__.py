@@ -1,12 +1,13 @@
 """Bytes to tables and texts, and back. Nothing here knows about vocabularies.
 
-Start at `tables.read_tables` for what editors bring, `corpora.Corpus` for what analysts bring, and
-`output.write_table` for what goes out. They pick a format (`formats`) and call its file:
+Start at `tables.read_tables` for what editors bring, `corpora/` for what analysts bring, and
+`output.write_table` for what goes out.
 
-decoding    bytes to UTF-8
-delimited   CSV and TSV
-wordlists   a word a line, and Hunspell's .dic
-workbooks   ODS, XLSX and XLS in; `ods` and `xlsx` vet and write their XML
-columnar    Parquet and DataFrames
-headers     which row is the header
+tables         the one table reader, and the rule for which sheet is read
+headers        the rule for which row is the header
+pandas_index   the rule for the index that pandas writes
+numbers        a table of measurements, for `cluster`
+corpus_tables  a table of texts, in batches
+cells          cells of any type as text; `lists` in text cells; `frames` to pandas and back
+formats/       a file for each format
 """

@@ -15,6 +15,7 @@ from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files import lists
 from vocabtool.native import arrays
 from vocabtool.native.arrays import U8, Strings
+from vocabtool.native.utf8 import require_utf8
 
 # Put into a workbook's XML for the reader, which would otherwise see a blank.
 UNSAVED = "\ufdd0unsaved formula"
@@ -120,15 +121,13 @@ def combined(column: pa.ChunkedArray | pa.Array) -> pa.Array:
     return chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
 
 
-def require_utf8(column: pa.ChunkedArray | pa.Array, place: object, name: str) -> None:
-    """Parquet's reader takes a column's word for it that its bytes are text."""
-    try:
-        column.validate(full=True)
-    except pa.ArrowInvalid:
-        raise VocabtoolError(
-            f"{place}: the column {quoted(name)} holds bytes that are not UTF-8. "
-            "Decode its source properly, and write it again."
-        ) from None
+def checked_text(
+    column: pa.ChunkedArray | pa.Array, place: object, name: str
+) -> tuple[Strings, U8 | None]:
+    """`column_as_text` for a user's Parquet file or DataFrame, whose bytes nobody has checked."""
+    cells, kinds = column_as_text(column)
+    require_utf8(cells, lambda _: f"{place}: a cell in the column {quoted(name)}")
+    return cells, kinds
 
 
 def broken_text(error: UnicodeEncodeError) -> VocabtoolError:

@@ -179,9 +179,13 @@ class SheetRows(Rows):
             )
         table = self._table = sheets[0]
         self._positions = table.names()
-        if not table.has_header and len(self._positions) <= 1:
+        if not table.has_header and len(self._positions) > 1:  # the output would gain one
+            raise VocabtoolError(
+                f"{table.place}: its first row looks like data. Put a header above it."
+            )
+        if not table.has_header:
             self._positions = {"text": min(self._positions.values(), default=0)}
-        elif table.has_header and not table.header[0].strip():  # pandas' index stays unnamed
+        elif not table.header[0].strip():  # pandas' index stays unnamed
             self._positions = {name if at else "": at for name, at in self._positions.items()}
         self.names = list(self._positions)
         top = _describe_top(table.has_header, len(table.titles))

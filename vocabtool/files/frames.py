@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from vocabtool.files import lists
-from vocabtool.files.cells import as_text, broken_text, column_as_text, combined, is_list
+from vocabtool.files.cells import (
+    as_text,
+    broken_text,
+    checked_text,
+    column_as_text,
+    combined,
+    is_list,
+)
 from vocabtool.native import arrays
 from vocabtool.native.arrays import Strings
 
@@ -81,6 +88,8 @@ def is_arrow_backed(series: "pd.Series") -> bool:
 
 def python_values(series: "pd.Series") -> list[object]:
     """With None for each kind of missing value."""
+    if is_arrow_backed(series):
+        checked_text(series_as_array(series), "the Series", str(series.name))
     return series.astype(object).where(series.notna(), None).tolist()
 
 

@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files import frames, headers, pandas_index
-from vocabtool.files.cells import as_text, column_as_text, require_utf8
+from vocabtool.files.cells import as_text, checked_text
 from vocabtool.files.formats import wordlists
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.delimited import DelimitedFile
@@ -164,9 +164,8 @@ def from_typed(table: pa.Table, file: str) -> Table:
     table = table.select(
         [at for at, name in enumerate(names) if not pandas_index.is_parquet_index(name)]
     )
-    for name, column in zip(table.column_names, table.columns, strict=True):
-        require_utf8(column, file, name)
-    converted = [column_as_text(column) for column in table.columns]
+    named = zip(table.column_names, table.columns, strict=True)
+    converted = [checked_text(column, file, name) for name, column in named]
     return Table(
         file=file,
         header=table.column_names,

@@ -1,6 +1,7 @@
 """How words get misspelled, and which entry is nearest to one. Start at `index.Index`.
 
 damage            words that a wrong encoding has damaged
+trigram_cells     the cells of the derived column
 letters           words as code points, and which letters look alike
 trigrams          the entries that are worth comparing with a query
 misreading_costs  what it costs to read some letters as others

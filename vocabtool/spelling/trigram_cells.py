@@ -1,4 +1,4 @@
-"""The tri-grams of many keys at once."""
+"""The cells of the column `trigrams`, for many keys at once."""
 
 import numpy as np
 import pyarrow.compute as pc

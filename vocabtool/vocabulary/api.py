@@ -12,15 +12,10 @@ from vocabtool.errors import VocabtoolError
 from vocabtool.files import frames, output
 from vocabtool.files.formats.detect import Format, PathLike, named_format
 from vocabtool.files.formats.sheets import Sheet
-from vocabtool.files.tables import Table
-from vocabtool.interface import command, option
-from vocabtool.vocabulary import extension, foreign
+from vocabtool.vocabulary import extension
 from vocabtool.vocabulary.columns import require_free_names
 from vocabtool.vocabulary.derive import Function
-from vocabtool.vocabulary.intake.admit import admit
-from vocabtool.vocabulary.intake.entries import Entries
-from vocabtool.vocabulary.intake.gather import gather
-from vocabtool.vocabulary.intake.incoming import account, held_sheet
+from vocabtool.vocabulary.intake.incoming import held_sheet
 from vocabtool.vocabulary.intake.inputs import (
     Importing,
     OnConflict,
@@ -38,7 +33,6 @@ from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.storage.typed_cells import FrameCells
 from vocabtool.vocabulary.suggest import suggest
 from vocabtool.vocabulary.upkeep import check, export, log, merge, remove, undo
-from vocabtool.vocabulary.upkeep.exported import Exported
 
 Input: TypeAlias = PathLike | pd.DataFrame | Mapping[str, Any] | Iterable[Any]
 
@@ -180,7 +174,9 @@ class Vocabulary:
         def plan(stored: Stored) -> tuple[Change | None, ExtendReport]:
             remembered = Settings.load(store.folder).language
             sets_language = stored.settings.language != remembered
-            change, report, incoming = _extension(stored, given, options, functions, sets_language)
+            change, report, incoming = extension.plan(
+                stored, given, options, functions, sets_language
+            )
             sheets = [] if held is None else [held_sheet(incoming, stored.word)]
             return _unless_refused(change, report, held, sheets, strict), report
 
@@ -349,7 +345,7 @@ def extend_frame(
     settings = Settings().with_choices(_choices(language, case_sensitive, key, derived or ()))
     cells = FrameCells(base)
     stored = Stored("the frame", cells, settings)
-    change, report, _ = _extension(stored, flattened(inputs), options, derived, bool(language))
+    change, report, _ = extension.plan(stored, flattened(inputs), options, derived, bool(language))
     report.changed = len(change) > 0 or change.columns.names != stored.columns.names
     frame = cells.spliced(splice(stored, change))
     return _indexed(frame, Stored("the frame", FrameCells(frame), change.columns.settings)), report
@@ -362,61 +358,6 @@ def _choices(
     return Settings(
         language=language, case_sensitive=case_sensitive, key_column=key, derived=list(derived)
     )
-
-
-def _extension(
-    stored: Stored,
-    given: list[Any],
-    options: Importing,
-    functions: Mapping[str, Function] | None,
-    sets_language: bool,
-) -> tuple[Change, ExtendReport, pd.DataFrame]:
-    """Returns the change, its report, and the input's rows with their fates."""
-    inputs = [read_input(one, stored, options) for one in given]
-    if options.sheet is None and len(stored):
-        for tables in inputs:
-            _refuse_own_export(stored, tables)
-    _require_fitting_settings(stored)
-    if sets_language:
-        foreign.require_our_stems(stored)
-    notes: list[str] = []
-    with progress.task("Extending"):
-        incoming, columns = gather(inputs, stored, options, notes)
-        incoming = incoming.fillna("")
-        admitted = admit(incoming, Entries(stored), options.allow_rejected)
-        change = extension.plan(
-            stored,
-            incoming,
-            admitted,
-            columns,
-            on_conflict=options.on_conflict,
-            notes=notes,
-            functions=functions,
-            fill_stems=sets_language,
-        )
-    return change, ExtendReport(**account(incoming, stored.word), notes=notes), incoming
-
-
-def _refuse_own_export(stored: Stored, tables: list[Table]) -> None:
-    """Extending from it would miss its corrections and its cleared cells."""
-    exported = Exported.among(tables)
-    if exported and exported.is_named_for(stored) and exported.shares_words_with(stored):
-        file = tables[0].file
-        raise VocabtoolError(
-            f"{file}: it is an export of this vocabulary. "
-            f"Take it back with: {command('merge', stored.place, file)}"
-        )
-
-
-def _require_fitting_settings(stored: Stored) -> None:
-    if stored.settings.key_column and {"lower", "word", "trigrams"} <= {*stored.columns.names}:
-        raise VocabtoolError(
-            f"{stored.place}: it is a vocabulary of words, and {option('key')} is for other tables."
-        )
-    if stored.settings.case_sensitive and stored.word == "lower":
-        raise VocabtoolError(
-            f'{stored.place}: a case-sensitive vocabulary needs a column "word". Add one first.'
-        )
 
 
 def _unless_refused(

@@ -2,16 +2,26 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from vocabtool import progress
+from vocabtool.errors import VocabtoolError
+from vocabtool.files.tables import Table
+from vocabtool.interface import command, option
 from vocabtool.vocabulary import foreign, procedure
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.deduplicate import united
 from vocabtool.vocabulary.derive import Deriver, Function
-from vocabtool.vocabulary.intake.incoming import FATE, KEY, REASON, Fate, cell_columns
-from vocabtool.vocabulary.intake.inputs import OnConflict
+from vocabtool.vocabulary.intake.admit import admit
+from vocabtool.vocabulary.intake.entries import Entries
+from vocabtool.vocabulary.intake.exported import Exported
+from vocabtool.vocabulary.intake.gather import gather
+from vocabtool.vocabulary.intake.incoming import FATE, KEY, REASON, Fate, account, cell_columns
+from vocabtool.vocabulary.intake.inputs import Importing, OnConflict, read_input
+from vocabtool.vocabulary.reports import ExtendReport
 from vocabtool.vocabulary.rules import Rules
 from vocabtool.vocabulary.series import is_in, text_series
 from vocabtool.vocabulary.storage.change import Change, with_columns
@@ -19,6 +29,63 @@ from vocabtool.vocabulary.storage.stored import Stored
 
 
 def plan(
+    vocabulary: Stored,
+    given: list[Any],
+    options: Importing,
+    functions: Mapping[str, Function] | None,
+    sets_language: bool,
+) -> tuple[Change, ExtendReport, pd.DataFrame]:
+    """From inputs to a change. Returns it, its report, and `incoming` with each row's fate."""
+    inputs = [read_input(one, vocabulary, options) for one in given]
+    if options.sheet is None and len(vocabulary):
+        for tables in inputs:
+            _refuse_own_export(vocabulary, tables)
+    _require_fitting_settings(vocabulary)
+    if sets_language:
+        foreign.require_our_stems(vocabulary)
+    notes: list[str] = []
+    with progress.task("Extending"):
+        incoming, columns = gather(inputs, vocabulary, options, notes)
+        incoming = incoming.fillna("")
+        admitted = admit(incoming, Entries(vocabulary), options.allow_rejected)
+        change = run_steps(
+            vocabulary,
+            incoming,
+            admitted,
+            columns,
+            on_conflict=options.on_conflict,
+            notes=notes,
+            functions=functions,
+            fill_stems=sets_language,
+        )
+    return change, ExtendReport(**account(incoming, vocabulary.word), notes=notes), incoming
+
+
+def _refuse_own_export(vocabulary: Stored, tables: list[Table]) -> None:
+    """Extending from it would miss its corrections and its cleared cells."""
+    exported = Exported.among(tables)
+    if exported and exported.is_named_for(vocabulary) and exported.shares_words_with(vocabulary):
+        file = tables[0].file
+        raise VocabtoolError(
+            f"{file}: it is an export of this vocabulary. "
+            f"Take it back with: {command('merge', vocabulary.place, file)}"
+        )
+
+
+def _require_fitting_settings(vocabulary: Stored) -> None:
+    if vocabulary.settings.key_column and {"lower", "word", "trigrams"} <= {
+        *vocabulary.columns.names
+    }:
+        raise VocabtoolError(
+            f"{vocabulary.place}: it is a vocabulary of words, and {option('key')} is for other tables."
+        )
+    if vocabulary.settings.case_sensitive and vocabulary.word == "lower":
+        raise VocabtoolError(
+            f'{vocabulary.place}: a case-sensitive vocabulary needs a column "word". Add one first.'
+        )
+
+
+def run_steps(
     vocabulary: Stored,
     incoming: pd.DataFrame,
     admitted: pd.DataFrame,
@@ -64,7 +131,7 @@ def plan(
         settings=replace(columns.settings, lists=list_names),
     )
     change.reject = incoming.loc[incoming[FATE] == Fate.REJECTED, vocabulary.word].tolist()
-    change.unreject = _let_in_again(vocabulary, admitted[KEY], fates[FATE])
+    change.unreject = _let_in_again(vocabulary, incoming, admitted)
     change = change.without_idle_rows()
     notes += foreign.inspect(vocabulary, change)
     return change
@@ -91,10 +158,12 @@ def _with_spellings_as_variants(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(lower=rows[KEY], variants=variants.reindex(rows.index).fillna(rows.variants))
 
 
-def _let_in_again(vocabulary: Stored, keys: pd.Series, fates: pd.Series) -> list[str]:
+def _let_in_again(vocabulary: Stored, incoming: pd.DataFrame, admitted: pd.DataFrame) -> list[str]:
     """The rejected words that are entries after all."""
     if not vocabulary.rejected:
         return []
     rejected = text_series(vocabulary.rejected)
-    landed = keys[fates.isin([Fate.ADDED, Fate.UPDATED])]
+    # A misreading went in under its entry's key, and stays rejected.
+    keys = admitted[KEY].reindex(incoming.index).fillna(incoming[KEY])
+    landed = keys[incoming[FATE].isin([Fate.ADDED, Fate.UPDATED])]
     return rejected[is_in(vocabulary.keys_of(rejected), landed)].tolist()

@@ -69,7 +69,9 @@ def suggest(
     require_whole("top", top, 1)
     if top > MOST_TOP:
         raise VocabtoolError(f"{option('top')} cannot be {top:,}. The limit is {MOST_TOP:,}.")
-    queries = word_list([words] if isinstance(words, str) else words).columns[0]
+    queries = word_list(
+        [words] if isinstance(words, str) or hasattr(words, "iloc") else words
+    ).columns[0]
     if source:
         queries = arrays.concat([queries, read_words(source)])
     if output is not None:

@@ -101,6 +101,8 @@ def word_list(words: Iterable[Any]) -> Table:
     """From words, and from lists of them."""
     flat: list[object] = []
     for given in words:
+        if hasattr(given, "iloc"):
+            given = frames.python_values(given)
         is_several = isinstance(given, Iterable) and not isinstance(given, str)
         flat += given if is_several else [given]
     return tables.from_values(flat, "the words")

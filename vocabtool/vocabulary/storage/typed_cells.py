@@ -10,14 +10,14 @@ import pyarrow as pa
 from vocabtool.files import lists
 from vocabtool.files.cells import (
     blanks_as_missing,
+    checked_text,
     column_as_text,
     combined,
     is_list,
     is_text,
-    require_utf8,
 )
 from vocabtool.files.formats.parquet import open_parquet
-from vocabtool.files.frames import as_series, series_as_array, series_as_text, with_named_index
+from vocabtool.files.frames import as_series, series_as_array, with_named_index
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.native.threads import threaded
@@ -91,14 +91,12 @@ class ParquetCells(Cells):
     def _values(self, index: int) -> pa.ChunkedArray:
         if index not in self._columns:
             with open_parquet(self._path) as parquet:
-                values = parquet.reader.read_column(index)
-            require_utf8(values, self._path, self.header[index])
-            self._columns[index] = values
+                self._columns[index] = parquet.reader.read_column(index)
         return self._columns[index]
 
     def column(self, index: int, rows: I64 | None = None) -> Strings:
-        values = self._values(index)
-        return column_as_text(values if rows is None else arrays.pick(values, rows))[0]
+        values = self._values(index) if rows is None else arrays.pick(self._values(index), rows)
+        return checked_text(values, self._path, self.header[index])[0]
 
     def typed_lists(self) -> list[int]:
         return [index for index, field in enumerate(self._schema) if is_list(field.type)]
@@ -144,7 +142,8 @@ class FrameCells(Cells):
         return len(self._frame)
 
     def column(self, index: int, rows: I64 | None = None) -> Strings:
-        cells = series_as_text(self._frame.iloc[slice(None) if rows is None else rows, index])
+        values = series_as_array(self._frame.iloc[slice(None) if rows is None else rows, index])
+        cells, _ = checked_text(values, "the DataFrame", self.header[index])
         return lists.from_python_syntax(cells) if index in self.lists else cells
 
     def typed_lists(self) -> list[int]:

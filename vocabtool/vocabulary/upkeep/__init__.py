@@ -1,6 +1,5 @@
 """A file for each command other than extend: merge, remove, check, undo, log and export.
 
-exported     the hidden sheet that `export` writes and `merge` reads
 corrections  the edited rows of a merge, cell by cell
 suspects     the entries that `check` leaves to a person
 """

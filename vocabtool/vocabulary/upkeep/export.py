@@ -15,9 +15,9 @@ from vocabtool.files.formats.sheets import Sheet
 from vocabtool.interface import command
 from vocabtool.reports import Report
 from vocabtool.vocabulary.columns import ROW_ID
+from vocabtool.vocabulary.intake.exported import hidden_sheet
 from vocabtool.vocabulary.series import as_cells, clean_words, lower_words
 from vocabtool.vocabulary.storage.stored import Stored
-from vocabtool.vocabulary.upkeep.exported import hidden_sheet
 
 ENDINGS = [".ods", ".xlsx", ".csv", ".tsv", ".parquet", ".txt", ".dic"]
 ACCENTED = r"([\p{Latin}\p{Greek}е])\pM+"  # in NFD. Other scripts' marks make letters of their own.

@@ -12,6 +12,7 @@ from vocabtool.interface import command, option
 from vocabtool.vocabulary import extension
 from vocabtool.vocabulary.columns import ROW_ID
 from vocabtool.vocabulary.intake.admit import admit, hold_bad_flags
+from vocabtool.vocabulary.intake.exported import Exported, hidden_sheet
 from vocabtool.vocabulary.intake.gather import gather
 from vocabtool.vocabulary.intake.incoming import (
     EXPORT_ID,
@@ -31,7 +32,6 @@ from vocabtool.vocabulary.series import clean_words, is_in, lower_words, positio
 from vocabtool.vocabulary.storage.change import Change, differ, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep import corrections
-from vocabtool.vocabulary.upkeep.exported import Exported, hidden_sheet
 
 
 def plan(
@@ -75,7 +75,7 @@ def plan(
         vocabulary, incoming, found, removed, columns, options.allow_rejected
     )
     new = admit(incoming, entries, options.allow_rejected)
-    change = extension.plan(
+    change = extension.run_steps(
         vocabulary,
         incoming,
         new,

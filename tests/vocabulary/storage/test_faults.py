@@ -1,4 +1,4 @@
-"""Whatever happens, the vocabulary is wholly old or wholly new, its history agrees, and the next command works."""
+"""Whatever happens, the table is wholly old or wholly new, and the next command works."""
 
 import errno
 import os
@@ -29,7 +29,8 @@ for number in itertools.count():
         os.chdir(f"run{number}")
         steps = itertools.count()
         def hook(event, arguments):
-            if event.startswith(("open", "os.", "shutil.")) and "words.csv" in str(arguments) and next(steps) == number:
+            is_on_a_file = event.startswith(("open", "os.", "shutil."))
+            if is_on_a_file and "words.csv" in str(arguments) and next(steps) == number:
                 os.kill(os.getpid(), signal.SIGKILL)
         sys.addaudithook(hook)
         eval(sys.argv[1], {"vocabulary": api.Vocabulary("words.csv")})

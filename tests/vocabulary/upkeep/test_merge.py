@@ -9,7 +9,8 @@ import vocabtool as vt
 
 @pytest.fixture(autouse=True)
 def exported(vocabulary):
-    content = 'word,field,note\nAchse,cars,a\nWele,drives,b\nRad,cars,c\nNabe,,"two  spaces\nand lines"\n0815,1.50,=x\n'
+    content = "word,field,note\nAchse,cars,a\nWele,drives,b\nRad,cars,c\n"
+    content += 'Nabe,,"two  spaces\nand lines"\n0815,1.50,=x\n'
     vocabulary.extend(write("first.csv", content))
     vocabulary.export("sheet.xlsx")
 
@@ -56,9 +57,15 @@ def test_a_weeks_work_lands_beside_that_of_others(vocabulary):
     assert '"bikes" here and "trains" in the vocabulary' in report.held_rows[0].reason
     found = {word: (row["field"], row["note"][:6]) for word, row in entries().items()}
     assert found == {
-        "0815": ("1.50", "=x"), "Achse": ("trucks", ""), "Feder": ("", ""), "Kette": ("hubs", "two  s"),
-        "Nabe": ("hubs", "two  s"), "Rad": ("trains", "c"), "Welle": ("drives", "theirs"), "Zahn": ("", ""),
-    }  # fmt: skip
+        "0815": ("1.50", "=x"),
+        "Achse": ("trucks", ""),
+        "Feder": ("", ""),
+        "Kette": ("hubs", "two  s"),
+        "Nabe": ("hubs", "two  s"),
+        "Rad": ("trains", "c"),
+        "Welle": ("drives", "theirs"),
+        "Zahn": ("", ""),
+    }
     assert vocabulary.check().ok
     assert not vocabulary.merge(sheet).changed
     vocabulary.undo()
@@ -176,3 +183,12 @@ def test_a_new_export_keeps_edits_that_are_not_merged(vocabulary):
     edit(Rad={"note": "a week's work"})
     assert "sheet-earlier-1.xlsx" in str(vocabulary.export("sheet.xlsx"))
     assert vocabulary.merge("sheet-earlier-1.xlsx").updated == 1
+
+
+def test_a_correction_to_a_rejected_word_lets_it_in_again(vocabulary):
+    vocabulary.extend(["Welle"])
+    vocabulary.remove("Welle")
+    edit(Wele={"word": "Welle"})
+    assert vocabulary.merge("sheet.xlsx").held == 1
+    assert vocabulary.merge("sheet.xlsx", allow_rejected=True).updated == 1
+    assert read("words.csv.vocabtool/rejected.txt") == ""

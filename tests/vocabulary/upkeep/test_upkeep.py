@@ -12,7 +12,8 @@ import vocabtool as vt
 
 
 def test_check_finds_and_fixes(cli, vocabulary):
-    content = "lower,word,length,note\nwelle,Welle,5,\nWELLE,welle,5,x\nachse,Ach\u00adse,9,\nrad,,3,\n,,0,\n"
+    content = "lower,word,length,note\nwelle,Welle,5,\nWELLE,welle,5,x\n"
+    content += "achse,Ach\u00adse,9,\nrad,,3,\n,,0,\n"
     write("words.csv", content)
     kinds = {
         "invisible characters": 1,
@@ -204,3 +205,12 @@ def test_a_newer_format_is_refused(vocabulary):
     write("words.csv.vocabtool/settings.json", '{"version": 2}')
     with pytest.raises(vt.VocabtoolError, match="newer vocabtool"):
         vocabulary.extend(["Rad"])
+
+
+def test_a_words_history_goes_past_the_undo_of_the_first_change(vocabulary):
+    vocabulary.extend(["Rad"])
+    vocabulary.undo()
+    vocabulary.extend(["Rad"])
+    summaries = [entry.summary for entry in vocabulary.log("rad").entries]
+    added = 'extend the list: added "Rad"'
+    assert summaries == [added, 'undo: removed "Rad"', added]
