@@ -92,7 +92,7 @@ def tfidf():
             for title, kind in [("Polars", "polars"), ("scikit-learn", "sklearn")]
         }
         compare(f"shorten `{name}`", shorten(corpus), peers, same_words, budget=90)
-    terms = vt.Tfidf().fit(corpus).model.statistics.terms.to_pylist()
+    terms = vt.Tfidf().fit(corpus)._scorer.model.statistics.terms.to_pylist()
     vt.Vocabulary("large.csv").extend(
         list(dict.fromkeys([*terms, *map(str.lower, word_list("wpolish", "polish"))]))[:2_000_000]
     )

@@ -13,6 +13,12 @@ FLAGS = {"vocabulary": "--vocab", "source": "--from", "output": "-o"}  # the oth
 VOCABULARY_METHODS = ["extend", "merge", "remove", "check", "export", "log", "undo", "suggest"]
 
 
+class Verbatim(str):
+    """A value that a message shows without quotes, in Python too: the T of `threshold=T`."""
+
+    __repr__ = str.__str__
+
+
 def option(keyword: str, value: object = None) -> str:
     """An option, alone or with a value, as the user would type it."""
     if not on_command_line:

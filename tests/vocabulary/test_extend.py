@@ -211,7 +211,8 @@ def test_extend_frame_keeps_types_and_its_arguments():
 
 def test_no_form_is_both_an_entry_and_a_misreading(vocabulary):
     vocabulary.extend(write("a.csv", "word,misreadings,shorten\nMotor,rnotor,\nRad,,\n"))
-    content = "word,misreadings,shorten\nRnotor,,\nBad,rad,\nRotor,rnotor,\nNabe,,maybe\nMotor,m0tor|rnotor,keep\n"
+    content = "word,misreadings,shorten\nRnotor,,\nBad,rad,\nRotor,rnotor,\n"
+    content += "Nabe,,maybe\nMotor,m0tor|rnotor,keep\n"
     assert counts(vocabulary.extend(write("b.csv", content))) == {"updated": 1, "held": 4}
     assert entries()["Motor"]["misreadings"] == "rnotor|m0tor"
 

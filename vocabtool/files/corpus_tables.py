@@ -73,7 +73,7 @@ def text_column(names: Collection[str], column: str | None, place: object) -> st
     return (usual or list(names))[0]
 
 
-class Rows:
+class TextTable:
     """The base of the formats."""
 
     names: list[str]  # of all columns
@@ -124,7 +124,7 @@ class Rows:
         return batch.set_column(index, self.column, texts).replace_schema_metadata(metadata)
 
 
-class DelimitedRows(Rows):
+class DelimitedTable(TextTable):
     def _open(self, sheet: str | None) -> list[str]:
         file = DelimitedFile(self.path, self.expected, self.encoding)
         self.has_header = file.header.exists
@@ -147,7 +147,7 @@ class DelimitedRows(Rows):
         self.how = file.describe() + _describe_top(self.has_header, len(file.header.titles))
 
 
-class ParquetRows(Rows):
+class ParquetTable(TextTable):
     def _open(self, sheet: str | None) -> list[str]:
         with open_parquet(self.path) as parquet:
             self.names = parquet.schema_arrow.names
@@ -166,7 +166,7 @@ class ParquetRows(Rows):
                     yield pa.Table.from_batches([batch]).replace_schema_metadata(metadata)
 
 
-class SheetRows(Rows):
+class SheetTable(TextTable):
     def _open(self, sheet: str | None) -> list[str]:
         sheets = tables.read_tables(self.path, self.expected)
         sheets, _ = tables.choose_sheets(sheets, self.expected, sheet)
@@ -211,7 +211,7 @@ def _typed(cells: Strings, kinds: U8 | None) -> pa.Array:
     return blanks_as_missing(cells).cast(pa.float64() if has_fractions else pa.int64())
 
 
-class JsonRows(Rows):
+class JsonTable(TextTable):
     def _open(self, sheet: str | None) -> list[str]:
         self.names = []
         next(self._records(), None)  # the first block gives the names
@@ -276,9 +276,9 @@ def _describe_top(has_header: bool, titles: int) -> str:
     return f"{text}, skipped {counted(titles, 'title row')}" if titles else text
 
 
-ROWS: dict[Format, type[Rows]] = {
-    Format.DELIMITED: DelimitedRows,
-    Format.PARQUET: ParquetRows,
-    Format.WORKBOOK: SheetRows,
-    Format.JSON_LINES: JsonRows,
+TEXT_TABLES: dict[Format, type[TextTable]] = {
+    Format.DELIMITED: DelimitedTable,
+    Format.PARQUET: ParquetTable,
+    Format.WORKBOOK: SheetTable,
+    Format.JSON_LINES: JsonTable,
 }

@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import Any, Literal, TypeAlias, get_args
 
 from vocabtool.errors import VocabtoolError, quoted, require_choice, require_whole
-from vocabtool.interface import option
+from vocabtool.interface import Verbatim, option
 from vocabtool.tfidf.formulas import (
     FORMULAS,
     IDF,
@@ -146,12 +146,6 @@ class Selection:
         require_whole("top", self.top, 1)
         if self.keep is not None:
             share("keep", self.keep)
-
-
-class Verbatim(str):
-    """A value that a message shows without quotes, in Python too: the T of `threshold=T`."""
-
-    __repr__ = str.__str__
 
 
 def _is_finite_number(value: object) -> bool:

@@ -77,7 +77,8 @@ def _require_fitting_settings(vocabulary: Stored) -> None:
         *vocabulary.columns.names
     }:
         raise VocabtoolError(
-            f"{vocabulary.place}: it is a vocabulary of words, and {option('key')} is for other tables."
+            f"{vocabulary.place}: it is a vocabulary of words, "
+            f"and {option('key')} is for other tables."
         )
     if vocabulary.settings.case_sensitive and vocabulary.word == "lower":
         raise VocabtoolError(

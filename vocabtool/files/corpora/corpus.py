@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias, get_args
 
 from vocabtool.errors import VocabtoolError, counted, listed, require_choice
-from vocabtool.files.corpus_tables import Rows
+from vocabtool.files.corpus_tables import TextTable
 from vocabtool.files.output import STANDARD_STREAM
 from vocabtool.interface import option
 
@@ -48,7 +48,7 @@ class CorpusFile:
     path: Path
     name: str  # its place in an output folder
     unit: Split | Literal["row"]  # what one text is
-    table: Rows | None = None  # its reader, if the unit is a row
+    table: TextTable | None = None  # its reader, if the unit is a row
     texts: int = 0  # how many; known once it has been read
 
 

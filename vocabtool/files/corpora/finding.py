@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 from vocabtool.errors import VocabtoolError, listed, os_errors
 from vocabtool.files.corpora.corpus import Corpus, CorpusFile, Reading
-from vocabtool.files.corpus_tables import ROWS
+from vocabtool.files.corpus_tables import TEXT_TABLES
 from vocabtool.files.formats.detect import (
     SUFFIXES,
     Format,
@@ -102,13 +102,13 @@ def _search_folder(folder: Path, reading: Reading) -> tuple[list[Found], list[st
     with os_errors(folder, "read it"):
         files = list(_walk(folder, prefix="", above={folder.resolve()}))
     formats = [_format_by_name(path) for path, _ in files]
-    tables = sum(format in ROWS for format in formats)
+    tables = sum(format in TEXT_TABLES for format in formats)
     wants_tables = reading.column is not None or tables > formats.count(Format.TEXT)
 
     used = []
     skipped = []
     for (path, name), format in zip(files, formats, strict=True):
-        if format is not None and (format in ROWS) == wants_tables:
+        if format is not None and (format in TEXT_TABLES) == wants_tables:
             used.append(Found(path, name, format))
         else:
             skipped.append(name)
@@ -154,7 +154,7 @@ def _corpus_file(file: Found, corpus: Corpus) -> CorpusFile:
     path, name, format = file
     reading = corpus.reading
     if reading.split:
-        if format in ROWS and format not in (Format.DELIMITED, Format.JSON_LINES):
+        if format in TEXT_TABLES and format not in (Format.DELIMITED, Format.JSON_LINES):
             raise VocabtoolError(
                 f"{path}: a table has a text per row. Leave out {option('split')}."
             )
@@ -164,9 +164,9 @@ def _corpus_file(file: Found, corpus: Corpus) -> CorpusFile:
             f"{path}: JSON is read as JSON Lines, with a record in each line. "
             f"Name its {option('column')}."
         )
-    if reading.column is None and format not in ROWS:
+    if reading.column is None and format not in TEXT_TABLES:
         return CorpusFile(path, name, unit="file" if corpus.is_many else "line")
-    reader = ROWS[format if format in ROWS else _table_format(path)]
+    reader = TEXT_TABLES[format if format in TEXT_TABLES else _table_format(path)]
     table = reader(path, reading.column, reading.sheet, reading.encoding)
     return CorpusFile(path, name, unit="row", table=table)
 

@@ -12,7 +12,7 @@ from vocabtool.errors import VocabtoolError
 from vocabtool.files import output
 from vocabtool.files.corpora.corpus import Corpus, CorpusFile
 from vocabtool.files.corpora.naming import TextNames
-from vocabtool.files.corpus_tables import ROWS, Portions
+from vocabtool.files.corpus_tables import TEXT_TABLES, Portions
 from vocabtool.files.formats.detect import PathLike, named_format, suffix
 from vocabtool.files.output import STANDARD_STREAM
 from vocabtool.interface import option
@@ -55,7 +55,7 @@ def write_texts(name: PathLike, corpus: Corpus, blocks: Iterator[Strings]) -> No
             f"{target}: several tables need a folder for their results. "
             f"Name one with {option('output')}."
         )
-    elif named_format(target) in ROWS and not has_tables:
+    elif named_format(target) in TEXT_TABLES and not has_tables:
         output.write_table(target, _named_texts(corpus, blocks), "texts")
     else:
         texts = Portions(blocks)
@@ -68,7 +68,7 @@ def _is_folder(name: PathLike, corpus: Corpus) -> bool:
     target = Path(name)
     if target.is_dir() or os.fspath(name).endswith(("/", os.sep)):
         return True
-    return corpus.is_many and target != STANDARD_STREAM and named_format(target) not in ROWS
+    return corpus.is_many and target != STANDARD_STREAM and named_format(target) not in TEXT_TABLES
 
 
 def _fill_folder(folder: Path, corpus: Corpus, texts: Portions) -> None:
