@@ -20,10 +20,10 @@ from vocabtool.corpus.texts import FileTexts, Texts
 from vocabtool.files.corpora.corpus import Corpus
 from vocabtool.files.formats.detect import suffix
 from vocabtool.files.output import STANDARD_STREAM
+from vocabtool.interface import Verbatim
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.tfidf.model import at
-from vocabtool.tfidf.options import Verbatim
 from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
 from vocabtool.tfidf.select import spellings
 

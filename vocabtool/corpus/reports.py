@@ -8,12 +8,11 @@ import numpy as np
 
 from vocabtool.corpus.texts import Texts
 from vocabtool.errors import counted, listed, quoted
-from vocabtool.interface import option
+from vocabtool.interface import Verbatim, option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.reports import SHOWN, Report, percent
 from vocabtool.tfidf.model import Model
-from vocabtool.tfidf.options import Verbatim
 
 LONGEST_WORD = 200  # in a report
 

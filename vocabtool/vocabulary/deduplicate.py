@@ -9,7 +9,7 @@ import pandas as pd
 from vocabtool.errors import quoted
 from vocabtool.files import lists
 from vocabtool.vocabulary.columns import Columns
-from vocabtool.vocabulary.intake.incoming import FATE, REASON, Fate
+from vocabtool.vocabulary.intake.incoming import FATE, REASON, Fate, same_fate
 from vocabtool.vocabulary.intake.inputs import OnConflict
 from vocabtool.vocabulary.series import first_positions, records
 from vocabtool.vocabulary.storage.change import FILE, NEW
@@ -46,22 +46,23 @@ def deduplicate(
     first = first_positions(both.index)  # for each row, the first one with its key
     is_new = rows[POSITION] == NEW
     is_duplicate = is_new & (first != rows.index)
-    fates = pd.DataFrame({FATE: Fate.ADDED.value, REASON: ""}, rows.index)
+    fates = same_fate(Fate.ADDED, rows.index[is_new])
     if not is_duplicate.any():
-        return both, fates[is_new]
-    fates.loc[is_duplicate, FATE] = Fate.UNCHANGED
+        return both, fates
+    fates.loc[is_duplicate[is_new], FATE] = Fate.UNCHANGED
 
     # Most duplicates bring nothing. Only the keys with news are merged row by row.
     cells = rows[[columns.word, *columns.own]]
     later = cells[is_duplicate]
     earlier = cells.take(first[later.index]).set_axis(later.index)
     has_news = ((later != "") & (later != earlier)).any(axis="columns")
-    to_merge = later.index[np.isin(first[later.index], first[later.index[has_news]])]
+    gets_news = rows.index.isin(first[later.index[has_news]])
+    to_merge = later.index[gets_news[first[later.index]]]
     if len(to_merge):
         merged, merged_fates = _merge(rows, to_merge, first[to_merge], columns, on_conflict)
         rows.loc[merged.index, merged.columns] = merged
-        fates.loc[merged_fates.index] = merged_fates
-    return rows.set_axis(both.index)[~is_duplicate.to_numpy()], fates[is_new]
+        fates.update(merged_fates)
+    return rows.set_axis(both.index)[~is_duplicate.to_numpy()], fates
 
 
 def _merge(

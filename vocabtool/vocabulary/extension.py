@@ -19,7 +19,15 @@ from vocabtool.vocabulary.intake.admit import admit
 from vocabtool.vocabulary.intake.entries import Entries
 from vocabtool.vocabulary.intake.exported import Exported
 from vocabtool.vocabulary.intake.gather import gather
-from vocabtool.vocabulary.intake.incoming import FATE, KEY, REASON, Fate, account, cell_columns
+from vocabtool.vocabulary.intake.incoming import (
+    FATE,
+    KEY,
+    REASON,
+    Fate,
+    account,
+    cell_columns,
+    hold,
+)
 from vocabtool.vocabulary.intake.inputs import Importing, OnConflict, read_input
 from vocabtool.vocabulary.reports import ExtendReport
 from vocabtool.vocabulary.rules import Rules
@@ -46,7 +54,7 @@ def plan(
     notes: list[str] = []
     with progress.task("Extending"):
         incoming, columns = gather(inputs, vocabulary, options, notes)
-        incoming = incoming.fillna("")
+        incoming = incoming.fillna(dict.fromkeys(cell_columns(incoming), ""))
         admitted = admit(incoming, Entries(vocabulary), options.allow_rejected)
         change = run_steps(
             vocabulary,
@@ -121,8 +129,8 @@ def run_steps(
     change, fates = procedure.extend(vocabulary, admitted, rules)
 
     fates = fates.set_axis(admitted.index)
-    for name in (FATE, REASON):
-        incoming[name] = fates[name].reindex(incoming.index).fillna(incoming[name])
+    hold(incoming, fates.loc[fates[FATE] == Fate.HELD, REASON])
+    incoming.loc[fates.index, FATE] = fates[FATE]
     # A table gains an optional column only when there is something to put in it.
     unused = [name for name in optional if (change.after[name] == "").all()]
     list_names = sorted({*columns.settings.lists, *deriver.gave_lists})

@@ -32,13 +32,14 @@ def extend(vocabulary: Stored, new: pd.DataFrame, rules: Rules) -> tuple[Change,
     new = rules.deriver.fill(new, word)
 
     # 4. Concat
-    both = pd.concat([old, new])
+    rows = pd.concat([old, new])
+    del old, new  # there may be millions, and each later step makes a copy
 
     # 5. Deduplicate: a key's first row stays, and takes in what the later ones bring.
-    unique, fates = deduplicate(both, rules.columns, rules.on_conflict)
+    rows, fates = deduplicate(rows, rules.columns, rules.on_conflict)
 
     # 6. Sort
-    result = unique.sort_index(kind="stable")
+    rows = rows.sort_index(kind="stable")
 
-    after = result.set_index(POSITION).rename_axis(None)
+    after = rows.drop(columns=POSITION).set_axis(rows[POSITION].to_numpy())
     return Change(backup=backup, after=after, columns=rules.columns), fates

@@ -14,12 +14,12 @@ from vocabtool.vocabulary.intake.incoming import (
     EXPORT_LOWER,
     FATE,
     KEY,
-    REASON,
     ROW,
     SHEET,
     STEERING,
     Fate,
     hold,
+    same_fate,
 )
 from vocabtool.vocabulary.intake.inputs import (
     Importing,
@@ -80,7 +80,7 @@ def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame
     cells |= {name: clean_words(written[at]) for name, at in steering.items()}
     file = table.file.encode(errors="replace").decode()  # a file's name can be any bytes
     place = {FILE: file, SHEET: table.sheet, ROW: table.row_numbers}
-    rows = pd.DataFrame(cells | place | {FATE: Fate.OPEN.value, REASON: ""}, copy=False)
+    rows = pd.DataFrame(cells | place, copy=False).join(same_fate(Fate.OPEN, words.index))
 
     hold(rows, damage.unusable_words(table, source.word, words))
     rows[DAMAGED] = rows[FATE] == Fate.HELD

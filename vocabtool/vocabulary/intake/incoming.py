@@ -39,6 +39,12 @@ class Fate(StrEnum):
     UNDECIDED = "undecided"
 
 
+def same_fate(fate: Fate, index: pd.Index) -> pd.DataFrame:
+    """The columns FATE and REASON for these rows."""
+    fates = pd.Series(fate, index, pd.CategoricalDtype(list(Fate)))
+    return pd.DataFrame({FATE: fates, REASON: ""})
+
+
 def cell_columns(incoming: pd.DataFrame) -> list[str]:
     """Those that enter the vocabulary."""
     return [name for name in incoming.columns if not name.startswith(" ")]
@@ -66,9 +72,9 @@ def held_rows(incoming: pd.DataFrame, word: str) -> list[HeldRow]:
 def account(incoming: pd.DataFrame, word: str) -> dict[str, Any]:
     """The fields of a report."""
     counts = incoming[FATE].value_counts()
-    if Fate.OPEN in counts:
+    if counts[Fate.OPEN]:
         raise AssertionError("a row is not accounted for")
-    by_fate = {fate.value: int(counts.get(fate, 0)) for fate in Fate if fate != Fate.OPEN}
+    by_fate = {fate.value: int(counts[fate]) for fate in Fate if fate != Fate.OPEN}
     return {"read": len(incoming), **by_fate, "held_rows": held_rows(incoming, word)}
 
 

@@ -37,11 +37,16 @@ class KeyIndex:
         """The positions of the rows in sorted order."""
         return np.arange(len(self.keys)) if self.is_sorted else arrays.sort_order(self.keys)
 
+    @property
+    def ranks(self) -> I64:
+        """Each row's place in that order."""
+        return self.order if self.is_sorted else np.argsort(self.order)
+
     @cached_property
     def sorted_keys(self) -> Strings:
         return self.keys if self.is_sorted else arrays.pick(self.keys, self.order)
 
-    def rank(self, wanted: Strings) -> I64:
+    def places(self, wanted: Strings) -> I64:
         """How many rows sort before each key."""
         if not len(self.keys) or not len(wanted):
             return np.zeros(len(wanted), np.int64)
@@ -53,9 +58,9 @@ class KeyIndex:
             return np.full(len(wanted), -1)
         if len(wanted) > len(self.keys) // 4:  # hashing all rows is faster than so many searches
             return arrays.index_in(wanted, self.keys)
-        ranks = self.rank(wanted).clip(max=len(self.keys) - 1)
-        is_found = arrays.equal(arrays.pick(self.sorted_keys, ranks), wanted)
-        return np.where(is_found, self.order[ranks], -1)
+        places = self.places(wanted).clip(max=len(self.keys) - 1)
+        is_found = arrays.equal(arrays.pick(self.sorted_keys, places), wanted)
+        return np.where(is_found, self.order[places], -1)
 
     @cached_property
     def repeats(self) -> Bools:

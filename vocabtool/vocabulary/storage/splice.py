@@ -32,7 +32,7 @@ def splice(stored: Stored, change: Change) -> Splice:
         holds = change.columns.holds(name)
         columns.append(SplicedColumn(header=header, source=source, holds=holds, cells=cells))
 
-    places = stored.index.rank(incoming.sorted_keys)
+    places = stored.index.places(incoming.sorted_keys)
     order = np.insert(stored.index.order, places, len(stored) + np.arange(len(after)))
     outgoing = change.before.index.to_numpy(np.int64)
     stays = np.ones(len(stored) + len(after), bool)

@@ -103,7 +103,9 @@ class Stored:
 
     def back_up(self, positions: Any) -> Backup:
         """The file, and the rows at these positions, before a change to them."""
-        return Backup(self.file, self.rows(np.unique(np.asarray(positions, np.int64))))
+        is_wanted = np.zeros(len(self), bool)  # sorts them, and drops repeats
+        is_wanted[np.asarray(positions, np.int64)] = True
+        return Backup(self.file, self.rows(np.flatnonzero(is_wanted)))
 
     def change(self, positions: Any, after: "pd.DataFrame") -> Change:
         """The change that puts `after` in place of the rows at these positions."""

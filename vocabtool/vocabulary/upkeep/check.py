@@ -207,8 +207,7 @@ class _Checker:
 
     def check_order(self) -> None:
         if not self.vocabulary.index.is_sorted:
-            ranks = np.argsort(self.vocabulary.index.order)
-            position = np.flatnonzero(np.diff(ranks) < 0)[0] + 1
+            position = np.flatnonzero(np.diff(self.vocabulary.index.ranks) < 0)[0] + 1
             problem = pd.Series("this is the first row that is out of order.", [position])
             self.note("order", problem, fixable=True)
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from vocabtool.errors import VocabtoolError, counted
@@ -67,9 +66,12 @@ def export(vocabulary: Stored, path: Path) -> ExportReport:
 
 def _all_spellings(vocabulary: Stored) -> pd.Series:
     """Each word in the vocabulary's order, followed by its variants."""
-    words = pd.concat([vocabulary.words, frames.as_series(*vocabulary.variants())])
-    ranks = np.argsort(vocabulary.index.order)[words.index]
-    words = clean_words(words.set_axis(ranks).sort_index(kind="stable"))
+    variants, positions = vocabulary.variants()
+    ranks = vocabulary.index.ranks
+    words = pd.concat(
+        [vocabulary.words.set_axis(ranks), frames.as_series(variants, ranks[positions])]
+    )
+    words = clean_words(words.sort_index(kind="stable"))
     return pd.Series(words[words != ""].unique())
 
 

@@ -57,7 +57,7 @@ def plan(
     origins = _origins(incoming, exported.ids, went_out[word], word)
     was = went_out.loc[origins].set_axis(origins.index)
     # A column that one of several sheets lacks has not been cleared.
-    incoming = incoming.fillna(was[names]).fillna("")
+    incoming = incoming.fillna(was[names]).fillna(dict.fromkeys(names, ""))
     _hold_edited_keys(incoming, was, word)
     is_edited = differ(incoming.loc[was.index, names], was[names])
     incoming.loc[was.index[~is_edited & is_open(incoming)[was.index]], FATE] = Fate.UNCHANGED
