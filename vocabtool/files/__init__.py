@@ -1,7 +1,7 @@
 """Bytes to tables and texts, and back. Nothing here knows about vocabularies.
 
 Start at `tables.read_tables` for what editors bring, `corpora/` for what analysts bring, and
-`output.write_table` for what goes out.
+`output.py` for what goes out.
 
 tables         the one table reader, and the rule for which sheet is read
 headers        the rule for which row is the header
@@ -9,5 +9,7 @@ pandas_index   the rule for the index that pandas writes
 numbers        a table of measurements, for `cluster`
 corpus_tables  a table of texts, in batches
 cells          cells of any type as text; `lists` in text cells; `frames` to pandas and back
+corpora/       texts in files and folders
+output         a file appears whole or not at all, and never in place of an input
 formats/       a file for each format
 """

@@ -185,7 +185,7 @@ class SheetTable(TextTable):
             )
         if not table.has_header:
             self._positions = {"text": min(self._positions.values(), default=0)}
-        elif not table.header[0].strip():  # pandas' index stays unnamed
+        elif not table.header[0].strip():  # it is written back without a name
             self._positions = {name if at else "": at for name, at in self._positions.items()}
         self.names = list(self._positions)
         top = _describe_top(table.has_header, len(table.titles))

@@ -1,4 +1,4 @@
-"""pandas' columns as Arrow's, and back. Both share their text, so this copies none.
+"""pandas' columns as Arrow's, and back. pandas' `str` is Arrow's, so its text is not copied.
 
 pandas is imported only when a function needs it, since `shorten` runs without it.
 """

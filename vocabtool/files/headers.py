@@ -11,7 +11,8 @@ from vocabtool.words import clean, key
 
 HEAD_ROWS = 30  # filled rows in which a header is looked for
 MOST_NOTE_ROWS = 6  # above a header
-LONGEST_NAME = 40  # a longer cell is more likely a text than a column's name
+LONGEST_LONE_NAME = 40  # a longer cell is more likely a text than the name of the only column
+LONGEST_NAME = 120  # of one column among several
 
 Content: TypeAlias = Literal["words", "texts", "numbers"]
 
@@ -66,7 +67,7 @@ def expected_row(head: Sequence[Line], names: Collection[str]) -> int | None:
     """The position of the first row that has one of the names, with only titles above it."""
     wanted = {header_key(name) for name in names}
     for position, line in enumerate(head):
-        found = {header_key(cell) for cell in line.cells if len(cell) < 1000}
+        found = {header_key(cell) for cell in line.cells if len(cell) < 10 * LONGEST_NAME}
         if found & wanted and _has_only_titles_above(head, position):
             return position
     return None
@@ -80,8 +81,9 @@ def _has_only_titles_above(head: Sequence[Line], position: int) -> bool:
     above = [line.cells for line in head[:position]]
     follows_a_gap = number > head[position - 1].number + 1
     is_near_the_top = position <= MOST_NOTE_ROWS
-    if width(cells) > 1:
+    if width(cells) > 1:  # "New terms" above "word, field"
         return all(_is_narrower(row, cells) for row in above) or (follows_a_gap and is_near_the_top)
+    # "New terms of March" above "word", with single words below that
     stand_out = all(map(_is_phrase, above)) and not _are_mostly_phrases(head[position + 1 :])
     return (stand_out and is_near_the_top) or (follows_a_gap and position == 1)
 
@@ -98,16 +100,17 @@ def _is_data(first: Sequence[str], below: Sequence[Line], content: Content) -> b
         return width(first) == 1  # any name could be a word
     if content == "numbers":
         return _is_a_measurement(first, below)
-    if width(first) == 1:
-        is_long = len("".join(first)) > LONGEST_NAME
+    if width(first) == 1:  # "review" above sentences is a name
+        is_long = len("".join(first)) > LONGEST_LONE_NAME
         return _is_phrase(first) or is_long or not _are_mostly_phrases(below)
     if _counts_up(first) or not below:
         return False
+    # "1, The pump is loud" above "2, The valve leaks" is data.
     has_numbered_rows = any(
         all(cell.isdecimal() for cell in [first[at].strip(), *_column(below, at)])
         for at in range(len(first))
     )
-    return has_numbered_rows or any(len(cell) > 3 * LONGEST_NAME for cell in first)
+    return has_numbered_rows or any(len(cell) > LONGEST_NAME for cell in first)
 
 
 def _is_a_measurement(first: Sequence[str], below: Sequence[Line]) -> bool:

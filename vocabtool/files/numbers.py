@@ -62,8 +62,9 @@ def _split_at_spaces(path: Path, encoding: str | None) -> Table:
             f"and the last row {widths.iloc[-1]}."
         )
     columns = [frames.series_as_text(column) for _, column in cells.items()]
-    kinds = [None for _ in columns]
-    grid = Grid(name="", hidden=False, columns=columns, kinds=[*kinds], rows=lines.row_numbers)
+    grid = Grid(
+        name="", hidden=False, columns=columns, kinds=[None] * len(columns), rows=lines.row_numbers
+    )
     return tables.from_grid(grid, str(path), EXPECTED)
 
 

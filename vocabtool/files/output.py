@@ -51,7 +51,7 @@ def _is_among(output: Path, inputs: Iterable[Path]) -> bool:
     return any(path.absolute() == real for path in inputs)
 
 
-def copy_aside(path: Path) -> Path:
+def keep_earlier_copy(path: Path) -> Path:
     """Copy review.ods to review-earlier-1.ods, or to the next free number."""
     names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
     copy = next(name for name in names if not name.exists())

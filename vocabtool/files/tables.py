@@ -1,4 +1,4 @@
-"""The one table reader: any format becomes a `Table` of text.
+"""The one table reader: a workbook, CSV, Parquet file or word list becomes a `Table` of text.
 
 It needs no pandas, so that `shorten` starts quickly. The header is found by `headers.find_header`,
 and the sheets are chosen by `choose_sheets`.
@@ -117,7 +117,9 @@ def choose_sheets(
     visible = [table for table in tables if table.sheet not in skipped]
     plain = [table.sheet for table in visible if not is_expected(table, expected)]
     if len(plain) < len(visible):
-        skipped |= dict.fromkeys(plain, f"no {expected.content.removesuffix('s')} column")
+        skipped |= dict.fromkeys(
+            plain, "no word column" if expected.content == "words" else "no texts"
+        )
     return [table for table in visible if table.sheet not in skipped], skipped
 
 
@@ -143,7 +145,8 @@ def from_delimited(file: DelimitedFile) -> Table:
 
 def from_grid(grid: Grid, file: str, expected: Expected) -> Table:
     first_cells = [column[: headers.HEAD_ROWS].to_pylist() for column in grid.columns]
-    head = list(map(Line, grid.rows[: headers.HEAD_ROWS].tolist(), zip(*first_cells, strict=True)))
+    first_rows = zip(*first_cells, strict=True)
+    head = [Line(int(number), cells) for number, cells in zip(grid.rows, first_rows, strict=False)]
     header = headers.find_header(head, expected)
     start = int(np.searchsorted(grid.rows, header.first_row))
     return Table(

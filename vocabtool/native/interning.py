@@ -9,8 +9,8 @@ from vocabtool.native.slots import (
     ONLY_FIND,
     SLOT_WORDS,
     Batch,
+    HashTable,
     Queries,
-    Table,
     look_up,
     rehash,
 )
@@ -78,7 +78,7 @@ class Interner:
         return numbers
 
     def _look_up(self, queries: Queries, count: int, numbers: I32) -> int:
-        table = Table(self._slots, self._heap, self._offsets)
+        table = HashTable(self._slots, self._heap, self._offsets)
         batch = Batch(*np.empty((len(Batch._fields), BATCH), np.int64))
         return look_up(queries, table, count, batch, numbers)
 

@@ -33,7 +33,7 @@ BATCH = 64  # look-ups whose cache misses overlap
 ONLY_FIND = -1
 
 
-class Table(NamedTuple):
+class HashTable(NamedTuple):
     slots: I64  # [capacity, SLOT_WORDS]; the capacity is a power of two, and never all used
     heap: U8  # the strings, one after another, with a word to spare
     offsets: I64  # [strings + 1, or more]; string n is heap[offsets[n]:offsets[n + 1]]
@@ -57,7 +57,7 @@ class Batch(NamedTuple):
 
 
 @kernel
-def look_up(queries: Queries, table: Table, count: int, batch: Batch, numbers: I32) -> int:
+def look_up(queries: Queries, table: HashTable, count: int, batch: Batch, numbers: I32) -> int:
     """Fill `numbers[queries]`, and return how many strings the table then holds.
 
     It holds `count` before, and must have room for every query. If `count` is ONLY_FIND, nothing
@@ -84,7 +84,7 @@ def look_up(queries: Queries, table: Table, count: int, batch: Batch, numbers: I
 
 @helper
 def prepare_batch(
-    queries: Queries, first: int, size: int, table: Table, mask: int, batch: Batch
+    queries: Queries, first: int, size: int, table: HashTable, mask: int, batch: Batch
 ) -> None:
     """Hash `size` queries, and prefetch what `probe` will read: slots, then offsets, then tails."""
     data = queries.data
@@ -112,7 +112,7 @@ def prepare_batch(
 
 @helper
 def probe(
-    queries: Queries, query: int, head: int, tail: int, tag: int, table: Table, mask: int
+    queries: Queries, query: int, head: int, tail: int, tag: int, table: HashTable, mask: int
 ) -> tuple[int, int]:
     """The slot that holds a query, and its number. Or the free slot where it belongs, and -1."""
     slot = home_slot(tag, mask)
@@ -131,7 +131,7 @@ def probe(
 
 
 @helper
-def tail_differences(table: Table, label: int, tail: int) -> int:
+def tail_differences(table: HashTable, label: int, tail: int) -> int:
     """The bits in which the tail of a slot's string differs; none, if its head is all of it.
 
     Multiplying by a truth value stands in for a branch. For a short string, it turns both reads
@@ -143,7 +143,7 @@ def tail_differences(table: Table, label: int, tail: int) -> int:
 
 
 @helper
-def has_same_middle(queries: Queries, query: int, table: Table, number: int) -> bool:
+def has_same_middle(queries: Queries, query: int, table: HashTable, number: int) -> bool:
     """Whether two long strings agree in length, and between head and tail."""
     start = queries.starts[query]
     length = queries.ends[query] - start
@@ -157,7 +157,7 @@ def has_same_middle(queries: Queries, query: int, table: Table, number: int) -> 
 
 
 @helper
-def copy_to_heap(queries: Queries, query: int, table: Table, number: int) -> None:
+def copy_to_heap(queries: Queries, query: int, table: HashTable, number: int) -> None:
     start = queries.starts[query]
     end = queries.ends[query]
     free = table.offsets[number]

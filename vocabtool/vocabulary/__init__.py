@@ -9,7 +9,7 @@ deduplicate  the fifth step
 derive       the derived columns; add one there
 extension    what goes into the six steps, and the change that comes out
 rules        what the six steps need to know beside the rows
-foreign      what other tools have left in a table
+leftovers    what other tools have left in a table
 columns      which column is for what
 series       cleaning, keys and look-ups for a Series of words
 settings     what a vocabulary remembers

@@ -24,7 +24,7 @@ from vocabtool.vocabulary.intake.inputs import (
     word_list,
 )
 from vocabtool.vocabulary.reports import ExtendReport, MergeReport
-from vocabtool.vocabulary.series import lower_words
+from vocabtool.vocabulary.series import word_keys
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.change import Change
 from vocabtool.vocabulary.storage.splice import splice
@@ -83,7 +83,8 @@ class Vocabulary:
     def __contains__(self, word: str) -> bool:
         store = Store(self.path)
         stored = _loaded(store.real, store.state())
-        return stored.has_word(word_list([word]).columns[0])
+        (cells,) = word_list([word]).columns  # a Series would take longer than the look-up
+        return stored.has_word(cells)
 
     def load(self) -> Stored:
         """The table as the rest of vocabtool works with it. For a DataFrame, use `to_pandas`."""
@@ -177,7 +178,7 @@ class Vocabulary:
             change, report, incoming = extension.plan(
                 stored, given, options, functions, sets_language
             )
-            sheets = [] if held is None else [held_sheet(incoming, stored.word)]
+            sheets = [] if held is None else [held_sheet(incoming, stored.word_column)]
             return _unless_refused(change, report, held, sheets, strict), report
 
         return store.change("extend", plan, files=files, dry_run=dry_run, create=True)
@@ -241,7 +242,7 @@ class Vocabulary:
             words: words, or lists of them.
             dry_run: only list the change.
         """
-        plan = partial(remove.plan, words=word_list(words).to_pandas()[0])
+        plan = partial(remove.plan, words=_as_series(words))
         return self._store().change("remove", plan, dry_run=dry_run)
 
     def check(
@@ -267,8 +268,7 @@ class Vocabulary:
             dry_run: only list what would be taken back.
         """
         store = Store(self.path)
-        store.history()
-        undo.last_change(store)  # a better message than that the file is gone
+        undo.last_change(store.history(), self.path)  # its message is better than "no such file"
         return store.change("undo", partial(undo.plan, store), dry_run=dry_run)
 
     def log(self, word: str | None = None) -> log.LogReport:
@@ -277,7 +277,8 @@ class Vocabulary:
         Args:
             word: list only what happened to this word.
         """
-        word = word and word_list([word]).columns[0][0].as_py()
+        if word:
+            word = _as_series([word]).iloc[0]  # a number becomes text
         return log.read(Store(self.path).history(), str(self.path), word)
 
     def export(self, path: PathLike) -> export.ExportReport:
@@ -351,6 +352,10 @@ def extend_frame(
     return _indexed(frame, Stored("the frame", FrameCells(frame), change.columns.settings)), report
 
 
+def _as_series(words: Iterable[Any]) -> pd.Series:
+    return word_list(words).to_pandas()[0]
+
+
 def _choices(
     language: str | None, case_sensitive: bool, key: str | None, derived: Iterable[str]
 ) -> Settings:
@@ -378,7 +383,7 @@ def keep_unapplied(path: PathLike, apply: Callable[..., ExtendReport], notes: li
     except VocabtoolError:  # it is some other file
         return
     if has_work:
-        copy = output.copy_aside(Path(path))
+        copy = output.keep_earlier_copy(Path(path))
         notes.append(f"{path} held work that is not in the vocabulary. It is kept as {copy}.")
 
 
@@ -392,5 +397,5 @@ def _indexed(frame: pd.DataFrame, stored: Stored) -> pd.DataFrame:
     """`frame` has the rows and columns of `stored`."""
     name = stored.settings.key_column or "lower"
     if name not in stored.columns.names:
-        return frame.set_index(lower_words(stored.words).rename(name))
+        return frame.set_index(word_keys(stored.words).rename(name))
     return frame.set_index(frame.columns[stored.columns.names.index(name)]).rename_axis(name)

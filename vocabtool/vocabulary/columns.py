@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files.headers import header_key
 from vocabtool.vocabulary.derive import DERIVED, Holds, built_in
-from vocabtool.vocabulary.series import lower_words
+from vocabtool.vocabulary.series import word_keys
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.words import clean
 
@@ -16,19 +16,27 @@ if TYPE_CHECKING:
     import pandas as pd
 
 WORD_HEADERS = ["word", "wort", "term", "begriff", "lemma"]
+WORD_OR_KEY_HEADERS = [*WORD_HEADERS, "lower"]  # a table may have nothing but keys
 NEW_COLUMNS = list(dict.fromkeys(["lower", "word", *DERIVED, "variants"]))  # of a new vocabulary
 LIST_COLUMNS = ["variants", "misreadings"]  # that editors fill
 ROLES = [*NEW_COLUMNS, "stem", "shorten", "misreadings"]  # all columns with a meaning
 
 # The columns that we add to the sheets that we write. They never enter a vocabulary.
-OURS = "vocabtool "
+SHEET_ONLY = "vocabtool "
 DECISION, NEAREST, ROW_ID = "vocabtool decision", "vocabtool nearest", "vocabtool id"
 DECISIONS = ["add", "reject", "misreading"]
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Columns go by their roles: the word column is `word`, whatever the file calls it."""
+    """Columns go by their roles: the word column is `word`, whatever the file calls it.
+
+                lower  word  length  trigrams  variants  note
+    derived       x            x        x
+    editable            x                         x       x
+    own                                           x       x
+    lists                               x         x
+    """
 
     names: list[str]  # none, in a file that does not exist yet
     settings: Settings
@@ -36,7 +44,7 @@ class Columns:
     typed_lists: Sequence[str] = ()  # those that Parquet or pandas knows to be lists
 
     @property
-    def word(self) -> str:
+    def word_column(self) -> str:
         """The column that rows are known by."""
         if self.settings.key_column:
             return self.settings.key_column
@@ -44,23 +52,23 @@ class Columns:
 
     @property
     def derived(self) -> list[str]:
-        """Whether or not the table has them."""
+        """Those that are computed from the word, whether or not the table has them."""
         return [*built_in(self.settings), *self.settings.derived]
 
     @property
     def editable(self) -> list[str]:
         """Those that are not computed from the word."""
         derived = self.derived
-        return [name for name in self.names if name == self.word or name not in derived]
+        return [name for name in self.names if name == self.word_column or name not in derived]
 
     @property
     def own(self) -> list[str]:
         """The editor's own columns: what they have to say about each word."""
-        return [name for name in self.editable if name not in (self.word, self.counter)]
+        return [name for name in self.editable if name not in (self.word_column, self.counter)]
 
     @property
     def lists(self) -> list[str]:
-        """Whether or not the table has them."""
+        """Those that hold lists, whether or not the table has them."""
         derived = [name for name in DERIVED if DERIVED[name].holds == "list"]
         ours = [] if self.settings.key_column else [*derived, *LIST_COLUMNS]
         return [*ours, *self.settings.lists, *self.typed_lists]
@@ -81,13 +89,13 @@ def role(name: str) -> str:
     return simple if simple in ROLES else name
 
 
-def is_ours(name: str) -> bool:
-    return name.lower().startswith(OURS)
+def is_sheet_only(name: str) -> bool:
+    return name.lower().startswith(SHEET_ONLY)
 
 
 def require_free_names(derived: Iterable[str]) -> None:
     for name in derived:
-        if header_key(name) in ROLES or name != clean(name) or is_ours(name):
+        if header_key(name) in ROLES or name != clean(name) or is_sheet_only(name):
             raise VocabtoolError(
                 f"A derived column cannot be named {quoted(name)}. Choose another name."
             )
@@ -95,4 +103,4 @@ def require_free_names(derived: Iterable[str]) -> None:
 
 def bad_flags(shorten: "pd.Series") -> "pd.Series":
     """The cells of the column `shorten` that are neither keep nor drop nor blank."""
-    return shorten[~lower_words(shorten).isin(["", "keep", "drop"])]
+    return shorten[~word_keys(shorten).isin(["", "keep", "drop"])]

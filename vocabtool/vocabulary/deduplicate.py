@@ -1,9 +1,11 @@
-"""The fifth step. A key's first row stays, and takes in what the later ones bring."""
+"""The fifth step. A key's first row stays, and takes in what the later ones bring.
+
+`drop_duplicates` would lose a later row's other spelling, its new cells and its conflicts.
+"""
 
 from collections import defaultdict
 from typing import TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from vocabtool.errors import quoted
@@ -52,14 +54,14 @@ def deduplicate(
     fates.loc[is_duplicate[is_new], FATE] = Fate.UNCHANGED
 
     # Most duplicates bring nothing. Only the keys with news are merged row by row.
-    cells = rows[[columns.word, *columns.own]]
+    cells = rows[[columns.word_column, *columns.own]]
     later = cells[is_duplicate]
-    earlier = cells.take(first[later.index]).set_axis(later.index)
+    their_first = pd.Series(first)[later.index]
+    earlier = cells.take(their_first).set_axis(later.index)
     has_news = ((later != "") & (later != earlier)).any(axis="columns")
-    gets_news = rows.index.isin(first[later.index[has_news]])
-    to_merge = later.index[gets_news[first[later.index]]]
-    if len(to_merge):
-        merged, merged_fates = _merge(rows, to_merge, first[to_merge], columns, on_conflict)
+    to_merge = their_first[their_first.isin(their_first[has_news])]
+    if not to_merge.empty:
+        merged, merged_fates = _merge(rows, to_merge, columns, on_conflict)
         rows.loc[merged.index, merged.columns] = merged
         fates.update(merged_fates)
     return rows.set_axis(both.index)[~is_duplicate.to_numpy()], fates
@@ -67,17 +69,15 @@ def deduplicate(
 
 def _merge(
     rows: pd.DataFrame,
-    duplicates: pd.Index,
-    their_firsts: np.ndarray,
+    their_first: pd.Series,
     columns: Columns,
     on_conflict: OnConflict,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The first rows after taking in their duplicates, and the fates of those with an effect."""
-    cells = rows[[columns.word, *columns.own, FILE]]
+    cells = rows[[columns.word_column, *columns.own, FILE]]
     groups = defaultdict(list)
-    for label, first, row in zip(
-        duplicates, their_firsts.tolist(), records(cells.loc[duplicates]), strict=True
-    ):
+    duplicates = records(cells.loc[their_first.index])
+    for (label, first), row in zip(their_first.items(), duplicates, strict=True):
         groups[first].append((label, row))
     firsts = list(groups)
     is_stored = (rows.loc[firsts, POSITION] != NEW).tolist()
@@ -96,7 +96,7 @@ def _merge(
             except Conflict as conflict:
                 was_stored = stored and original[conflict.column] == conflict.old
                 other_place = "the vocabulary" if was_stored else "an earlier row"
-                fates[label] = (Fate.HELD, conflict.reason(later[columns.word], other_place))
+                fates[label] = (Fate.HELD, conflict.reason(later[columns.word_column], other_place))
                 continue
             if merged != result:
                 updates[label] = later[FILE]
@@ -115,7 +115,7 @@ class Merger:
     """Merges two rows that have the same key."""
 
     def __init__(self, columns: Columns, on_conflict: OnConflict = "hold") -> None:
-        self._word = columns.word
+        self._word = columns.word_column
         self._own = columns.own
         self._lists = columns.lists
         self._keeps_variants = not columns.settings.key_column

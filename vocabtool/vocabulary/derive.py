@@ -1,7 +1,8 @@
 """The derived columns. Each is a function from a Series of words to one value for each.
 
-To add one, add a line to `DERIVED`. New vocabularies get it, and so does any other that is given a
-column of its name, which `check` then fills.
+To add one, add a line to `DERIVED`. New vocabularies get it. An existing one gets it, for all its
+words, from `vocabtool extend words.csv header.csv --add-columns`, where header.csv is the one line
+`word,NAME`.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -12,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files import frames
 from vocabtool.files.cells import is_list
-from vocabtool.vocabulary.series import as_cells, clean_words, for_series, lower_words, trigrams_of
+from vocabtool.vocabulary.series import as_cells, clean_words, for_series, trigrams_of, word_keys
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.words import stemmer
 
@@ -29,22 +30,23 @@ class Derived(NamedTuple):
 
 
 DERIVED = {
-    "lower": Derived(lower_words, "text"),
+    "lower": Derived(word_keys, "text"),
     "length": Derived(lambda words: words.str.len(), "number"),
-    "trigrams": Derived(lambda words: trigrams_of(lower_words(words)), "list"),
+    "trigrams": Derived(lambda words: trigrams_of(word_keys(words)), "list"),
 }
 
 
 def stems(words: "pd.Series", language: str) -> "pd.Series":
     """The column `stem`, which is derived only once a language is set."""
-    return for_series(stemmer(language))(lower_words(words))
+    return for_series(stemmer(language))(word_keys(words))
 
 
 def built_in(settings: Settings) -> dict[str, Function]:
     """The functions of the columns that vocabtool derives under these settings."""
     if settings.key_column:
         return {}
-    functions = {name: derived.function for name, derived in DERIVED.items()}
+    names = [name for name in DERIVED if name not in settings.derived]  # a user's came first
+    functions = {name: DERIVED[name].function for name in names}
     if settings.language:
         functions["stem"] = partial(stems, language=settings.language)
     return functions
@@ -78,11 +80,11 @@ class Deriver:
         return as_cells(values).set_axis(words.index)
 
     def fill(
-        self, rows: "pd.DataFrame", word: str, names: Iterable[str] | None = None
+        self, rows: "pd.DataFrame", word_column: str, names: Iterable[str] | None = None
     ) -> "pd.DataFrame":
         """The rows with the blanks of these derived columns filled; by default, of all."""
         rows = rows.copy()
-        words = clean_words(rows[word])
+        words = clean_words(rows[word_column])
         for name in self.functions if names is None else names:
             if name not in rows:
                 continue

@@ -11,14 +11,14 @@ from vocabtool import progress
 from vocabtool.errors import VocabtoolError
 from vocabtool.files.tables import Table
 from vocabtool.interface import command, option
-from vocabtool.vocabulary import foreign, procedure
+from vocabtool.vocabulary import leftovers, procedure
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.deduplicate import united
-from vocabtool.vocabulary.derive import Deriver, Function
+from vocabtool.vocabulary.derive import Deriver, Function, built_in
 from vocabtool.vocabulary.intake.admit import admit
-from vocabtool.vocabulary.intake.entries import Entries
 from vocabtool.vocabulary.intake.exported import Exported
 from vocabtool.vocabulary.intake.gather import gather
+from vocabtool.vocabulary.intake.guard import WordGuard
 from vocabtool.vocabulary.intake.incoming import (
     FATE,
     KEY,
@@ -32,7 +32,7 @@ from vocabtool.vocabulary.intake.inputs import Importing, OnConflict, read_input
 from vocabtool.vocabulary.reports import ExtendReport
 from vocabtool.vocabulary.rules import Rules
 from vocabtool.vocabulary.series import is_in, text_series
-from vocabtool.vocabulary.storage.change import Change, with_columns
+from vocabtool.vocabulary.storage.change import FILE, Change, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
 
@@ -50,12 +50,12 @@ def plan(
             _refuse_own_export(vocabulary, tables)
     _require_fitting_settings(vocabulary)
     if sets_language:
-        foreign.require_our_stems(vocabulary)
+        leftovers.require_our_stems(vocabulary)
     notes: list[str] = []
     with progress.task("Extending"):
         incoming, columns = gather(inputs, vocabulary, options, notes)
         incoming = incoming.fillna(dict.fromkeys(cell_columns(incoming), ""))
-        admitted = admit(incoming, Entries(vocabulary), options.allow_rejected)
+        admitted = admit(incoming, WordGuard(vocabulary), options.allow_rejected)
         change = run_steps(
             vocabulary,
             incoming,
@@ -66,7 +66,7 @@ def plan(
             functions=functions,
             fill_stems=sets_language,
         )
-    return change, ExtendReport(**account(incoming, vocabulary.word), notes=notes), incoming
+    return change, ExtendReport(**account(incoming, vocabulary.word_column), notes=notes), incoming
 
 
 def _refuse_own_export(vocabulary: Stored, tables: list[Table]) -> None:
@@ -81,14 +81,13 @@ def _refuse_own_export(vocabulary: Stored, tables: list[Table]) -> None:
 
 
 def _require_fitting_settings(vocabulary: Stored) -> None:
-    if vocabulary.settings.key_column and {"lower", "word", "trigrams"} <= {
-        *vocabulary.columns.names
-    }:
+    has_word_columns = {"lower", "word", "trigrams"} <= set(vocabulary.columns.names)
+    if vocabulary.settings.key_column and has_word_columns:
         raise VocabtoolError(
             f"{vocabulary.place}: it is a vocabulary of words, "
             f"and {option('key')} is for other tables."
         )
-    if vocabulary.settings.case_sensitive and vocabulary.word == "lower":
+    if vocabulary.settings.case_sensitive and vocabulary.word_column == "lower":
         raise VocabtoolError(
             f'{vocabulary.place}: a case-sensitive vocabulary needs a column "word". Add one first.'
         )
@@ -111,12 +110,13 @@ def run_steps(
     `functions` are the user's own for derived columns, and `edits` are those of a merge.
     """
     deriver = Deriver(vocabulary.settings, functions or {})
-    refill = [*deriver.given, "stem"] if fill_stems else list(deriver.given)
-    optional = []
-    if not vocabulary.settings.key_column:
-        optional = [n for n in ["variants", *cell_columns(admitted)] if n not in columns.names]
-        if vocabulary.word == "lower":
-            admitted = _with_spellings_as_variants(admitted)
+    gained = [name for name in built_in(columns.settings) if name not in vocabulary.columns.names]
+    refill = [*deriver.given, *(name for name in gained if name in columns.names)]
+    if fill_stems:
+        refill.append("stem")
+    if vocabulary.word_column == "lower" and not vocabulary.settings.key_column:
+        admitted = _with_spellings_as_variants(admitted)
+    optional = [] if vocabulary.settings.key_column else ["variants", *cell_columns(admitted)]
     rules = Rules(
         columns=columns.adding(optional),
         touched=_touched(vocabulary, admitted[KEY], refill, edits),
@@ -128,22 +128,29 @@ def run_steps(
 
     change, fates = procedure.extend(vocabulary, admitted, rules)
 
-    fates = fates.set_axis(admitted.index)
+    _write_fates(incoming, fates.set_axis(admitted.index))
+    change = replace(
+        change.without_idle_rows(),
+        columns=_columns_afterwards(columns, change, deriver),
+        reject=incoming.loc[incoming[FATE] == Fate.REJECTED, vocabulary.word_column].tolist(),
+        unreject=_let_in_again(vocabulary, incoming, admitted),
+    )
+    change.after = change.after[[*change.columns.names, FILE]]
+    notes += leftovers.notes_or_refusal(vocabulary, change)
+    return change
+
+
+def _write_fates(incoming: pd.DataFrame, fates: pd.DataFrame) -> None:
     hold(incoming, fates.loc[fates[FATE] == Fate.HELD, REASON])
     incoming.loc[fates.index, FATE] = fates[FATE]
-    # A table gains an optional column only when there is something to put in it.
-    unused = [name for name in optional if (change.after[name] == "").all()]
+
+
+def _columns_afterwards(columns: Columns, change: Change, deriver: Deriver) -> Columns:
+    """A table gains `variants` or `misreadings` only when there is something to put in it."""
+    optional = [name for name in change.columns.names if name not in columns.names]
+    columns = columns.adding(name for name in optional if (change.after[name] != "").any())
     list_names = sorted({*columns.settings.lists, *deriver.gave_lists})
-    change.after = change.after.drop(columns=unused)
-    change.columns = replace(
-        columns.adding(name for name in optional if name not in unused),
-        settings=replace(columns.settings, lists=list_names),
-    )
-    change.reject = incoming.loc[incoming[FATE] == Fate.REJECTED, vocabulary.word].tolist()
-    change.unreject = _let_in_again(vocabulary, incoming, admitted)
-    change = change.without_idle_rows()
-    notes += foreign.inspect(vocabulary, change)
-    return change
+    return replace(columns, settings=replace(columns.settings, lists=list_names))
 
 
 def _touched(

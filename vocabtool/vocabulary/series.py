@@ -21,7 +21,7 @@ def for_series(function: Callable[[pa.Array], pa.Array]) -> Callable[["pd.Series
 
 
 clean_words = for_series(words.cleaned)  # as `words.map(clean)`, but many times as fast
-lower_words = for_series(words.keys)
+word_keys = for_series(words.keys)
 tidy_cells = for_series(words.tidied)
 trigrams_of = for_series(trigram_cells.all_trigrams)
 from_python_lists = for_series(lists.from_python_syntax)
@@ -48,7 +48,8 @@ def damaged_characters(cleaned: "pd.Series") -> "pd.Series":
 
 def first_positions(values: "pd.Series | pd.Index") -> np.ndarray:
     """For each value, the position of the first that equals it."""
-    codes, _ = values.factorize()  # numbered in order of first sight
+    codes, _ = values.factorize()
+    # Values are numbered in order of first sight, so a first sight raises the running maximum.
     is_first = np.diff(np.maximum.accumulate(codes), prepend=-1) > 0
     return np.flatnonzero(is_first)[codes]
 

@@ -49,7 +49,8 @@ class Settings:
         return cls(key_column=stored.get("key"), **others)
 
     def to_json(self) -> dict[str, Any]:
-        return {name.replace("key_column", "key"): value for name, value in asdict(self).items()}
+        stored_names = {"key_column": "key"}
+        return {stored_names.get(name, name): value for name, value in asdict(self).items()}
 
     def render(self) -> bytes:
         stored = {"version": VERSION, **self.to_json()}

@@ -59,7 +59,7 @@ def _from_stored(stored: Stored) -> Terms:
     stored.cells.require_sound()
     stored.require_words("TF-IDF")
     case_sensitive = stored.settings.case_sensitive
-    words = stored.strings(stored.word)
+    words = stored.strings(stored.word_column)
     if case_sensitive:  # variants are spellings from the time before it was
         words = arrays.concat([words, stored.variants()[0]])
     has_flags = "shorten" in stored.columns.names
@@ -67,7 +67,7 @@ def _from_stored(stored: Stored) -> Terms:
     misreadings, misread = stored.list_items("misreadings")
     return Terms(
         words=words,
-        keys=cleaned(words) if case_sensitive else stored.index.keys,
+        keys=cleaned(words) if case_sensitive else stored.key_index.keys,
         keep=keep,
         drop=drop,
         misreadings=match_keys(misreadings, case_sensitive),
@@ -105,7 +105,9 @@ def _column(sources: list[WordTable], name: str) -> Strings:
     parts = []
     for source in sources:
         table = source.table
-        positions = {role(other): at for other, at in source.others.items()} | {"word": source.word}
+        positions = {role(other): at for other, at in source.others.items()} | {
+            "word": source.word_position
+        }
         blank = arrays.repeated("", len(table.row_numbers))
         parts.append(table.columns[positions[name]] if name in positions else blank)
     return arrays.concat(parts)

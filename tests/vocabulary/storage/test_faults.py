@@ -138,14 +138,14 @@ def test_a_file_that_is_open_in_a_spreadsheet(refused, vocabulary, monkeypatch):
 
 def test_a_change_by_another_program_meanwhile_is_kept(vocabulary, monkeypatch):
     write("words.csv", "word\nWelle\n")
-    write_entry = store.write_entry
+    write_record = store.write_record
 
     def interrupted(*arguments):
         if "Zahn" not in read("words.csv"):
             write("words.csv", "word\nWelle\nZahn\n")
-        write_entry(*arguments)
+        write_record(*arguments)
 
-    monkeypatch.setattr(store, "write_entry", interrupted)
+    monkeypatch.setattr(store, "write_record", interrupted)
     vocabulary.extend(["Rad"])
     assert column("word") == ["Rad", "Welle", "Zahn"]
     assert len(vocabulary.log().entries) == 1

@@ -136,12 +136,12 @@ def _in_quotes(data: U8, is_mark: Bools, marks: I64, final: bool) -> Bools:
     is_apart = np.diff(quotes) > 1
     run_starts = quotes[np.r_[True, is_apart]]
     run_ends = quotes[np.r_[is_apart, True]] + 1
-    is_odd = (run_ends - run_starts) & 1 == 1
+    is_odd = (run_ends - run_starts) % 2 == 1
     follows_mark = (run_starts == 0) | is_mark[run_starts - 1]
 
     toggles = np.cumsum(is_odd & follows_mark)
-    toggles_at_last_reset = np.maximum.accumulate(toggles * (is_odd & ~follows_mark))
-    inside = np.r_[False, (toggles - toggles_at_last_reset) & 1 == 1]  # before each run, and after
+    toggles_at_last_reset = np.maximum.accumulate(np.where(is_odd & ~follows_mark, toggles, 0))
+    inside = np.r_[False, (toggles - toggles_at_last_reset) % 2 == 1]  # before each run, and after
     opens = ~inside[:-1] & follows_mark
     closes = ~inside[1:] & (inside[:-1] | opens)
 

@@ -5,6 +5,6 @@ inputs    the options; which sheets of an input are read, and which column has t
 matching  the vocabulary's column for each other one
 gather    the rows of all inputs, cleaned; `damage` holds those that are not what was typed
 admit     holds the rows that this vocabulary must not get, and follows a review sheet's decisions
-entries   what is an entry and what a misreading, for `admit`
+guard     no word is both an entry and a misreading, or comes back once rejected
 exported  the hidden sheet by which an export is known when it comes back
 """

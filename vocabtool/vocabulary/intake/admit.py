@@ -6,7 +6,7 @@ from vocabtool.errors import quoted
 from vocabtool.files import lists
 from vocabtool.interface import command
 from vocabtool.vocabulary.columns import DECISIONS, NEAREST, bad_flags
-from vocabtool.vocabulary.intake.entries import Entries
+from vocabtool.vocabulary.intake.guard import WordGuard
 from vocabtool.vocabulary.intake.incoming import (
     CHOICE,
     CHOSEN_ENTRY,
@@ -18,35 +18,35 @@ from vocabtool.vocabulary.intake.incoming import (
     hold,
     is_open,
 )
-from vocabtool.vocabulary.series import lower_words, positions_in, text_series
+from vocabtool.vocabulary.series import positions_in, text_series, word_keys
 from vocabtool.vocabulary.storage.change import FILE, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
 
-def admit(incoming: pd.DataFrame, entries: Entries, allow_rejected: bool) -> pd.DataFrame:
+def admit(incoming: pd.DataFrame, guard: WordGuard, allow_rejected: bool) -> pd.DataFrame:
     """Settle the fate of the rows that do not go in, and return those that do.
 
     A word that is to be a misreading comes back as a row for its entry. Such rows come last, since
     their entry may be among the others.
     """
-    vocabulary = entries.vocabulary
+    vocabulary = guard.vocabulary
     rows = incoming[[*cell_columns(incoming), KEY, FILE]]
     if vocabulary.settings.key_column:
         return rows[is_open(incoming)]
-    decisions = _decisions(incoming, vocabulary.word)
+    decisions = _decisions(incoming, vocabulary.word_column)
     to_add = decisions == "add"
     hold_bad_flags(incoming)
-    entries.hold_unwelcome(incoming, to_add, allow_rejected)
+    guard.hold_unwelcome(incoming, to_add, allow_rejected)
     if (decisions == "reject").any():
         _reject(incoming, decisions == "reject", vocabulary)
-    entries.hold_clashes(incoming, rows[to_add], rows[KEY][to_add & is_open(incoming)])
+    guard.hold_clashes(incoming, rows[to_add], rows[KEY][to_add & is_open(incoming)])
     added = rows[to_add & is_open(incoming)]
 
     misread = rows[(decisions == "misreading") & is_open(incoming)]
     if misread.empty:
         return added
     for_entries = _rows_for_entries(incoming, misread, added, vocabulary)
-    entries.hold_clashes(incoming, for_entries, added[KEY])
+    guard.hold_clashes(incoming, for_entries, added[KEY])
     for_entries = for_entries[is_open(incoming)[for_entries.index]]
     return pd.concat([with_columns(added, list(for_entries)), for_entries])
 
@@ -58,11 +58,11 @@ def hold_bad_flags(incoming: pd.DataFrame) -> None:
         hold(incoming, flags.map(lambda flag: f"shorten is {quoted(flag)}. {way_out}"))
 
 
-def _decisions(incoming: pd.DataFrame, word: str) -> pd.Series:
+def _decisions(incoming: pd.DataFrame, word_column: str) -> pd.Series:
     """One of `DECISIONS` for each row that stays open."""
     if CHOICE not in incoming:
         return pd.Series("add", incoming.index)
-    decisions = lower_words(incoming[CHOICE])
+    decisions = word_keys(incoming[CHOICE])
     incoming.loc[decisions == "", [FATE, REASON]] = [Fate.UNDECIDED, ""]
     unknown = decisions[is_open(incoming) & ~decisions.isin(DECISIONS)]
     way_out = "Choose add, reject or misreading."
@@ -70,7 +70,7 @@ def _decisions(incoming: pd.DataFrame, word: str) -> pd.Series:
 
     decided = incoming[is_open(incoming)]
     distinct = decisions[decided.index].groupby(decided[KEY]).transform("nunique")
-    torn = decided.loc[distinct > 1, word]
+    torn = decided.loc[distinct > 1, word_column]
     cause = "has different decisions in several rows. Keep one."
     hold(incoming, torn.map(lambda text: f"{quoted(text)} {cause}"))
     return decisions
@@ -80,7 +80,10 @@ def _reject(incoming: pd.DataFrame, to_reject: pd.Series, vocabulary: Stored) ->
     rows = incoming[to_reject & is_open(incoming)]
     is_entry = vocabulary.find(rows[KEY]) >= 0
     cause = f"is in the vocabulary. To take it out, use {command('remove')}."
-    hold(incoming, rows.loc[is_entry, vocabulary.word].map(lambda word: f"{quoted(word)} {cause}"))
+    hold(
+        incoming,
+        rows.loc[is_entry, vocabulary.word_column].map(lambda word: f"{quoted(word)} {cause}"),
+    )
     keys = rows.loc[~is_entry, KEY]
     is_news = ~keys.duplicated() & ~vocabulary.has_rejected(keys)
     incoming.loc[keys.index[is_news], FATE] = Fate.REJECTED
@@ -91,21 +94,25 @@ def _rows_for_entries(
     incoming: pd.DataFrame, misread: pd.DataFrame, added: pd.DataFrame, vocabulary: Stored
 ) -> pd.DataFrame:
     """Each misread word as a row of its entry, with itself under `misreadings`."""
-    word = vocabulary.word
+    word_column = vocabulary.word_column
     chosen = with_columns(incoming.loc[misread.index], [CHOSEN_ENTRY])[CHOSEN_ENTRY]
     keys = vocabulary.keys_of(chosen)
+    # `reindex` gives a missing value for the position -1, which stands for "not found".
     stored = vocabulary.words.reindex(vocabulary.find(keys))
-    coming = added[word].reset_index(drop=True).reindex(positions_in(keys, added[KEY]))
-    entries = stored.set_axis(keys.index).fillna(coming.set_axis(keys.index))
-    is_found = entries.notna() & (chosen != "")
+    coming = added[word_column].reset_index(drop=True).reindex(positions_in(keys, added[KEY]))
+    entry_words = stored.set_axis(keys.index).fillna(coming.set_axis(keys.index))
+    is_found = entry_words.notna() & (chosen != "")
 
     reasons = []
-    for form, name in zip(misread.loc[~is_found, word], chosen[~is_found], strict=True):
+    for form, name in zip(misread.loc[~is_found, word_column], chosen[~is_found], strict=True):
         entry = f"{quoted(name)}, which is not an entry" if name else "no entry"
         reasons.append(
             f"{quoted(form)} is to be a misreading of {entry}. Correct {quoted(NEAREST)}."
         )
     hold(incoming, text_series(reasons, misread.index[~is_found]))
 
-    forms = misread[word].map(lambda form: lists.join_cell([form]))
-    return misread.assign(**{word: entries, KEY: keys, "misreadings": forms})[is_found]
+    rows = misread.copy()
+    rows["misreadings"] = misread[word_column].map(lambda form: lists.join_cell([form]))
+    rows[word_column] = entry_words
+    rows[KEY] = keys
+    return rows[is_found]

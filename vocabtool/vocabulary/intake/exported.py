@@ -42,7 +42,7 @@ class Exported:
 
     def shares_words_with(self, vocabulary: Stored) -> bool:
         """Whether at least half of its words are entries."""
-        words = with_columns(self.rows, [vocabulary.word])[vocabulary.word]
+        words = with_columns(self.rows, [vocabulary.word_column])[vocabulary.word_column]
         return bool(2 * (vocabulary.find(vocabulary.keys_of(words)) >= 0).sum() >= len(words))
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from vocabtool.errors import listed
 from vocabtool.files.cells import Kind
 from vocabtool.files.tables import Table
+from vocabtool.interface import option
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.intake import damage
 from vocabtool.vocabulary.intake.incoming import (
@@ -53,7 +54,7 @@ def gather(
     # The rows of a table that is not a review sheet are to be added.
     blanks = dict.fromkeys([*STEERING.values(), EXPORT_LOWER], "") | {CHOICE: "add"}
     incoming = incoming.fillna(blanks)
-    incoming[KEY] = vocabulary.keys_of(incoming[vocabulary.word])
+    incoming[KEY] = vocabulary.keys_of(incoming[vocabulary.word_column])
     return incoming, matcher.columns
 
 
@@ -67,13 +68,20 @@ def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame
     if EXPORT_ID in steering and "lower" in matched:
         steering[EXPORT_LOWER] = matched["lower"]
     computed = [name for name in matched if name not in entering]
-    if computed and EXPORT_ID not in steering:
-        notes.append(f"{table.place}: {listed(computed)} will be computed afresh.")
-    notes += damage.number_notes(table, source.word)
+    afresh = [name for name in computed if name in columns.names]
+    if afresh and EXPORT_ID not in steering:
+        notes.append(f"{table.place}: {listed(afresh)} will be computed afresh.")
+    left_out = [name for name in computed if name not in columns.names]
+    if left_out:
+        notes.append(
+            f"{table.place}: left out {listed(left_out)}, which the vocabulary lacks. "
+            f"{option('add_columns', True)} computes it for every word."
+        )
+    notes += damage.number_notes(table, source.word_position)
 
     written = table.to_pandas()
-    words = clean_words(written[source.word])
-    cells = {columns.word: words}
+    words = clean_words(written[source.word_position])
+    cells = {columns.word_column: words}
     for name, at in entering.items():
         tidy = tidy_cells(written[at])
         cells[name] = from_python_lists(tidy) if name in columns.lists else tidy
@@ -82,7 +90,7 @@ def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame
     place = {FILE: file, SHEET: table.sheet, ROW: table.row_numbers}
     rows = pd.DataFrame(cells | place, copy=False).join(same_fate(Fate.OPEN, words.index))
 
-    hold(rows, damage.unusable_words(table, source.word, words))
+    hold(rows, damage.unusable_words(table, source.word_position, words))
     rows[DAMAGED] = rows[FATE] == Fate.HELD
     hold(rows, damage.unusable_cells(table, entering))
     return rows[_is_filled(table, words)]

@@ -2,6 +2,8 @@
 
 Beside the vocabulary's columns it has those below. Their names start with a space, which no cleaned
 header does. Every row starts as OPEN, and ends with one of the other fates.
+
+It is the ledger of a call: each step that is handed it writes the fates that it settles, in place.
 """
 
 from enum import StrEnum
@@ -24,9 +26,11 @@ FATE = " fate"
 REASON = " reason"  # why it is held
 DAMAGED = " damaged"  # its word is not what was typed
 
-# What an editor has chosen in a review sheet, and what ties a row to an export
-CHOICE, CHOSEN_ENTRY, EXPORT_ID, EXPORT_LOWER = " decision", " nearest", " id", " lower"
-STEERING = {DECISION: CHOICE, NEAREST: CHOSEN_ENTRY, ROW_ID: EXPORT_ID}  # by their headers
+CHOICE = " decision"  # of an editor, in a review sheet
+CHOSEN_ENTRY = " nearest"  # that the word is a misreading of
+EXPORT_ID = " id"  # of the exported row that this one comes from
+EXPORT_LOWER = " lower"  # as it came back in an export
+STEERING = {DECISION: CHOICE, NEAREST: CHOSEN_ENTRY, ROW_ID: EXPORT_ID}  # by a sheet's headers
 
 
 class Fate(StrEnum):
@@ -64,29 +68,31 @@ def hold(incoming: pd.DataFrame, reasons: pd.Series) -> None:
     incoming.loc[reasons.index, REASON] = reasons
 
 
-def held_rows(incoming: pd.DataFrame, word: str) -> list[HeldRow]:
-    held = incoming.loc[incoming[FATE] == Fate.HELD, [FILE, SHEET, ROW, word, REASON]]
+def held_rows(incoming: pd.DataFrame, word_column: str) -> list[HeldRow]:
+    held = incoming.loc[incoming[FATE] == Fate.HELD, [FILE, SHEET, ROW, word_column, REASON]]
     return [HeldRow(*row) for row in held.itertuples(index=False)]
 
 
-def account(incoming: pd.DataFrame, word: str) -> dict[str, Any]:
+def account(incoming: pd.DataFrame, word_column: str) -> dict[str, Any]:
     """The fields of a report."""
     counts = incoming[FATE].value_counts()
     if counts[Fate.OPEN]:
         raise AssertionError("a row is not accounted for")
     by_fate = {fate.value: int(counts[fate]) for fate in Fate if fate != Fate.OPEN}
-    return {"read": len(incoming), **by_fate, "held_rows": held_rows(incoming, word)}
+    return {"read": len(incoming), **by_fate, "held_rows": held_rows(incoming, word_column)}
 
 
-def held_sheet(incoming: pd.DataFrame, word: str, ids: pd.Series | None = None) -> Sheet:
+def held_sheet(incoming: pd.DataFrame, word_column: str, ids: pd.Series | None = None) -> Sheet:
     """To correct and bring in again. `ids` tie the rows of a merge to their export."""
     held = incoming[incoming[FATE] == Fate.HELD]
     sheet = held[cell_columns(held)].copy()
-    sheet[word] = sheet[word].mask(held[DAMAGED], "")  # or it could slip in as text the next time
+    sheet[word_column] = sheet[word_column].mask(
+        held[DAMAGED], ""
+    )  # or it could slip in as text the next time
     for header in (DECISION, NEAREST):
         if STEERING[header] in held:
             sheet[header] = held[STEERING[header]]
-    places = [row.place for row in held_rows(held, word)]
+    places = [row.place for row in held_rows(held, word_column)]
     sheet["vocabtool reason"] = text_series(map(printable, held[REASON]), held.index)
     sheet["vocabtool place"] = text_series(map(printable, places), held.index)
     if ids is not None:

@@ -12,7 +12,7 @@ from vocabtool.files.formats.detect import SUFFIXES, suffix
 from vocabtool.files.headers import Expected
 from vocabtool.files.tables import Table
 from vocabtool.interface import option
-from vocabtool.vocabulary.columns import WORD_HEADERS, is_ours
+from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS, is_sheet_only
 from vocabtool.vocabulary.storage.stored import Stored
 
 OnConflict: TypeAlias = Literal["hold", "replace"]
@@ -45,7 +45,7 @@ class WordTable:
     """A table whose word column is known."""
 
     table: Table
-    word: int  # the position of that column
+    word_position: int
     others: dict[str, int]  # the positions of the other columns, renamed and without the ignored
 
 
@@ -115,9 +115,9 @@ def _word_headers(vocabulary: Stored | None, options: Importing) -> list[str]:
     if vocabulary is not None and vocabulary.settings.key_column:
         return [vocabulary.settings.key_column]
     if vocabulary is None or vocabulary.is_new:
-        return [*WORD_HEADERS, "lower"]
-    its_own = vocabulary.cells.header[vocabulary.columns.names.index(vocabulary.word)]
-    return [*WORD_HEADERS, "lower", its_own]
+        return WORD_OR_KEY_HEADERS
+    its_own = vocabulary.cells.header[vocabulary.columns.names.index(vocabulary.word_column)]
+    return [*WORD_OR_KEY_HEADERS, its_own]
 
 
 def _expected(vocabulary: Stored | None, options: Importing) -> Expected:
@@ -162,7 +162,7 @@ def _word_table(table: Table, vocabulary: Stored | None, options: Importing) -> 
     if not named and len(table.columns) == 1:
         return WordTable(table, 0, {})
     others = dict(named)
-    candidates = [name for name in others if not is_ours(name)]
+    candidates = [name for name in others if not is_sheet_only(name)]
     word = others.pop(_word_column(table, candidates, vocabulary, options))
     index = _index_position(table, word)
     return WordTable(table, word, {name: at for name, at in others.items() if at != index})
@@ -211,8 +211,8 @@ def _how_it_was_read(source: WordTable) -> str:
         facts.append(
             f"skipped {len(table.titles)} above the header, starting with {quoted(title, 40)}"
         )
-    if not table.header[source.word].strip() and not table.counts_blanks:
-        words = (word.strip() for word in table.columns[source.word][:100].to_pylist())
+    if not table.header[source.word_position].strip() and not table.counts_blanks:
+        words = (word.strip() for word in table.columns[source.word_position][:100].to_pylist())
         facts.append(f"no header, so the first word is {quoted(next(filter(None, words), ''))}")
     return f"{table.place}: {'; '.join(facts)}." if facts else ""
 

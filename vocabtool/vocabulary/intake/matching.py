@@ -3,7 +3,7 @@
 from vocabtool.errors import VocabtoolError, listed, nearest, quoted
 from vocabtool.files import headers
 from vocabtool.interface import option
-from vocabtool.vocabulary.columns import NEW_COLUMNS, ROLES, is_ours, role
+from vocabtool.vocabulary.columns import NEW_COLUMNS, ROLES, is_sheet_only, role
 from vocabtool.vocabulary.intake.inputs import Importing, WordTable
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.words import clean, tidy
@@ -18,7 +18,9 @@ class Matcher:
         self._is_keyed = vocabulary.settings.key_column is not None
         self.columns = vocabulary.columns
         if vocabulary.is_new:
-            self.columns = self.columns.adding([vocabulary.word] if self._is_keyed else NEW_COLUMNS)
+            self.columns = self.columns.adding(
+                [vocabulary.word_column] if self._is_keyed else NEW_COLUMNS
+            )
         # A table made elsewhere is not given our usual derived columns, but those asked for.
         asked_for = [name for name in self.columns.derived if name not in NEW_COLUMNS]
         self.columns = self.columns.adding(asked_for)
@@ -29,15 +31,16 @@ class Matcher:
         matched: dict[str, int] = {}
         unknown = []
         for name, position in source.others.items():
-            if is_ours(name):
+            if is_sheet_only(name):
                 continue
             column = self._existing(name)
-            if column == self.columns.word and column != "lower":
+            if column == self.columns.word_column and column != "lower":
                 raise VocabtoolError(
                     f"{place}: the words come from another column, so {quoted(name)} has no place. "
                     f"Use {option('ignore', [name])}, or {option('rename', {name: 'NEW'})}."
                 )
-            if column is None and self._may_add(name):
+            is_lacking = column not in self.columns.names
+            if is_lacking and self._may_add(name):
                 column = self._add(name)
             if column in matched:
                 raise VocabtoolError(
@@ -59,8 +62,8 @@ class Matcher:
         defaults = {}
         for name, value in self._options.set.items():
             column = self._existing(name)
-            is_computed = column in (self.columns.word, *self.columns.derived)
-            if is_computed or is_ours(name) or not clean(name):
+            is_computed = column in (self.columns.word_column, *self.columns.derived)
+            if is_computed or is_sheet_only(name) or not clean(name):
                 raise VocabtoolError(
                     f"{option('set')} cannot fill {quoted(name)}. Name a column of your own."
                 )

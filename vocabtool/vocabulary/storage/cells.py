@@ -20,7 +20,10 @@ class SplicedColumn:
 
 @dataclass(frozen=True, kw_only=True)
 class Splice:
-    """A changed table, in terms of the old one's rows and columns."""
+    """A changed table, in terms of the old one's rows and columns.
+
+    If the old rows a, c, d lose d and gain b, `outgoing` is [2] and `order` is [0, 3, 1].
+    """
 
     columns: list[SplicedColumn]
     outgoing: I64  # the positions of the rows that go out, ascending
@@ -58,6 +61,9 @@ class Cells:
 
     def require_sound(self) -> None:
         """Refuse a table that cannot be changed without a loss."""
+
+    def require_encodable(self, splice: Splice) -> None:
+        """Refuse a change with letters that the file's code page lacks."""
 
     def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
         """The file after a change."""

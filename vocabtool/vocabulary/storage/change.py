@@ -74,14 +74,14 @@ class Change:
         backup = replace(self.backup, rows=self.before.drop(idle))
         return replace(self, backup=backup, after=self.after[~self.after.index.isin(idle)])
 
-    def lines(self, word: str, limit: int) -> Iterator[str]:
-        """The first few differences of each kind. `word` is the column that names a row."""
+    def lines(self, word_column: str, limit: int) -> Iterator[str]:
+        """The first few differences of each kind."""
         for row in self.added[:limit].to_dict("records"):
-            yield f"+ {row[word]}  {self.describe(row)}".rstrip()
+            yield f"+ {row[word_column]}  {self.describe(row)}".rstrip()
         for position, row in self.updated[:limit].to_dict("index").items():
             old = self.before.loc[position].to_dict()
-            yield f"~ {old[word]}  {self.describe(row, old)}"
-        yield from (f"- {text}" for text in self.removed[word][:limit])
+            yield f"~ {old[word_column]}  {self.describe(row, old)}"
+        yield from (f"- {text}" for text in self.removed[word_column][:limit])
         yield from (f"rejected: {text}" for text in self.reject[:limit])
         yield from (f"no longer rejected: {text}" for text in self.unreject[:limit])
 

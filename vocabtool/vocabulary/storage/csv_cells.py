@@ -88,8 +88,7 @@ class CsvCells(Cells):
     def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
         names = [column.header for column in splice.columns]
         new_cells = [self._in_own_syntax(column, splice) for column in splice.columns]
-        if self.code_page and not splice.as_utf8:
-            self._require_encodable([arrays.strings(names), *new_cells], self.code_page)
+        self.require_encodable(splice)
         sources = [column.source for column in splice.columns]
         header = self._header_line
         if sources != list(range(len(self.header))):
@@ -127,7 +126,9 @@ class CsvCells(Cells):
         lines = self._render([_gathered(cells, order[~is_old] - len(self)) for cells in new_cells])
         if is_old.any():
             old_then_new = arrays.concat([_gathered(old_lines, order[is_old]), lines])
-            places = np.where(is_old, np.cumsum(is_old), is_old.sum() + np.cumsum(~is_old)) - 1
+            places = np.empty(len(order), np.int64)  # of each row in `old_then_new`
+            places[is_old] = np.arange(is_old.sum())
+            places[~is_old] = np.arange(is_old.sum(), len(order))
             lines = arrays.pick(old_then_new, places)
         return arrays.buffers(lines)[0].data
 
@@ -157,8 +158,12 @@ class CsvCells(Cells):
         all_quoted = re.compile(rf"{cell}(?:[{self._separator}]{cell})*\s*")
         return all(map(all_quoted.fullmatch, [self._header_line.decode(), first_line]))
 
-    def _require_encodable(self, columns: list[Strings], code_page: str) -> None:
-        for cells in columns:
+    def require_encodable(self, splice: Splice) -> None:
+        code_page = self.code_page
+        if code_page is None or splice.as_utf8:
+            return
+        names = arrays.strings(column.header for column in splice.columns)
+        for cells in [names, *(column.cells for column in splice.columns)]:
             text = arrays.as_str(cells)
             lacking = set(text) - set(text.encode(code_page, "ignore").decode(code_page))
             if lacking:

@@ -29,7 +29,7 @@ ORIGIN = "vocabtool origin"  # the file that it came from
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class Record:
     """The facts of one change."""
 
     number: int
@@ -63,17 +63,17 @@ class Entry:
         return f"{title}: {done or 'no row changed'}"
 
 
-def write_entry(file: IO[bytes], entry: Entry, change: Change, word: str) -> None:
+def write_record(file: IO[bytes], record: Record, change: Change, word_column: str) -> None:
     after = change.after.copy()
     is_added = after.index == NEW
-    for name in set(change.columns.derived).intersection(after.columns) - {word}:
+    for name in set(change.columns.derived).intersection(after.columns) - {word_column}:
         after[name] = "" if is_added.all() else after[name].mask(is_added, "")
     names = list(dict.fromkeys([*change.before, *after, FILE]))
     parts = [frames.frame_as_table(with_columns(rows, names)) for rows in (change.before, after)]
     replaces = np.r_[np.full(len(change.before), -1), change.before.index.get_indexer(after.index)]
     table = pa.concat_tables(parts).rename_columns({FILE: ORIGIN})
     table = table.append_column(REPLACES, pa.array(replaces, pa.int32()))
-    facts = json.dumps({"version": VERSION, **asdict(entry)})
+    facts = json.dumps({"version": VERSION, **asdict(record)})
     table = table.replace_schema_metadata({"vocabtool": facts})
     options = pa.ipc.IpcWriteOptions(compression="lz4")
     with pa.ipc.new_file(file, table.schema, options=options) as writer:
@@ -94,47 +94,47 @@ class Journal:
     def last_number(self) -> int:
         return max(self._numbers(".arrow"), default=0)
 
-    def entries(self) -> Iterator[Entry]:
+    def records(self) -> Iterator[Record]:
         """The latest first."""
         for number in reversed(self._numbers(".arrow")):
             with self._open(number) as reader:
                 facts = json.loads(reader.schema.metadata[b"vocabtool"])
                 require_version(self.path(number), facts.pop("version"), VERSION)
-                entry = Entry(**facts)
-            yield entry
+                record = Record(**facts)
+            yield record
 
-    def undoable(self) -> Iterator[Entry]:
+    def undoable(self) -> Iterator[Record]:
         """The changes that an undo can take back, the latest first."""
         undone = set()
-        for entry in self.entries():
-            if entry.undoes:
-                undone.add(entry.undoes)
-            elif entry.number not in undone:
-                yield entry
+        for record in self.records():
+            if record.undoes:
+                undone.add(record.undoes)
+            elif record.number not in undone:
+                yield record
 
-    def change(self, entry: Entry) -> Change:
+    def read_change(self, record: Record) -> Change:
         """As it was made, except that the rows that went out are numbered from 0."""
-        with self._open(entry.number) as reader:
+        with self._open(record.number) as reader:
             rows = frames.table_as_frame(reader.read_all()).rename(columns={ORIGIN: FILE})
-        gone = entry.updated + entry.removed
-        if entry.columns_after:
-            columns = Columns(entry.columns_after, Settings.from_json(entry.settings_after))
+        gone = record.updated + record.removed
+        if record.columns_after:
+            columns = Columns(record.columns_after, Settings.from_json(record.settings_after))
         else:  # the file was deleted
-            columns = Columns(entry.columns_before, Settings.from_json(entry.settings_before))
-        before = with_columns(rows[:gone], entry.columns_before or columns.names)
+            columns = Columns(record.columns_before, Settings.from_json(record.settings_before))
+        before = with_columns(rows[:gone], record.columns_before or columns.names)
         after = with_columns(rows[gone:], [*columns.names, FILE])
         return Change(
-            backup=Backup(self.backup_path(entry.number), before),
+            backup=Backup(self.backup_path(record.number), before),
             after=after.set_axis(rows[REPLACES][gone:].to_numpy(int)),
             columns=columns,
-            reject=entry.reject,
-            unreject=entry.unreject,
+            reject=record.reject,
+            unreject=record.unreject,
         )
 
     def prune_backups(self) -> None:
         """Keep the latest, and those that the next few undos would restore."""
         with suppress(VocabtoolError, OSError):  # a damaged history must not fail a landed change
-            needed = [entry.number for entry in islice(self.undoable(), BACKUPS)]
+            needed = [record.number for record in islice(self.undoable(), BACKUPS)]
             for number in self._numbers(".backup")[:-1]:
                 if number not in needed:
                     self.backup_path(number).unlink()

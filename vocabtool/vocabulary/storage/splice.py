@@ -1,7 +1,7 @@
 """Where a change puts each row, so that the table is sorted afterwards.
 
-Only the rows that come in are sorted. They are then inserted among the old ones, which are not
-parsed.
+The rows that come in are inserted among the old ones by their keys, so the other cells of the old
+rows need no parsing.
 """
 
 import numpy as np
@@ -17,9 +17,9 @@ from vocabtool.vocabulary.storage.stored import Stored
 
 def splice(stored: Stored, change: Change) -> Splice:
     after = with_columns(change.after, change.columns.names)
-    incoming = KeyIndex(row_keys(frames.series_as_text(after[stored.word]), stored.settings))
-    if not incoming.is_sorted:
-        after = after.take(incoming.order)
+    new_keys = KeyIndex(row_keys(frames.series_as_text(after[stored.word_column]), stored.settings))
+    if not new_keys.is_sorted:
+        after = after.take(new_keys.order)
 
     old_names = stored.columns.names
     columns = []
@@ -32,8 +32,8 @@ def splice(stored: Stored, change: Change) -> Splice:
         holds = change.columns.holds(name)
         columns.append(SplicedColumn(header=header, source=source, holds=holds, cells=cells))
 
-    places = stored.index.places(incoming.sorted_keys)
-    order = np.insert(stored.index.order, places, len(stored) + np.arange(len(after)))
+    places = stored.key_index.places(new_keys.sorted_keys)
+    order = np.insert(stored.key_index.order, places, len(stored) + np.arange(len(after)))
     outgoing = change.before.index.to_numpy(np.int64)
     stays = np.ones(len(stored) + len(after), bool)
     stays[outgoing] = False

@@ -1,8 +1,8 @@
 """New files land together or not at all, even if the process is killed.
 
-Every new file is first written to `history/staged` and flushed, the journal entry last. Moving the
+Every new file is first written to `history/staged` and flushed, the journal record last. Moving the
 table into place is the moment at which the change lands. Whoever finds the folder later moves the
-rest if the entry is there and the table is gone, and otherwise throws it all away.
+rest if the record is there and the table is gone, and otherwise throws it all away.
 """
 
 import os
@@ -18,7 +18,7 @@ from vocabtool.vocabulary.storage.journal import Journal
 LOCK_SECONDS = 600
 TABLE, GITIGNORE = "table", ".gitignore"
 DELETE = "delete"  # an empty file that stands for a table to be deleted
-UNFINISHED, ENTRY = "unfinished", "entry"  # the journal entry, before and after all is staged
+UNFINISHED, ENTRY = "unfinished", "entry"  # the journal record, before and after all is staged
 
 
 class Staging:

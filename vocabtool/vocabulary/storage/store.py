@@ -8,14 +8,14 @@ from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 from vocabtool import interface, progress
 from vocabtool.errors import VocabtoolError, os_errors
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.formats.detect import Format, PathLike, named_format, true_format
 from vocabtool.files.headers import Expected
-from vocabtool.vocabulary.columns import WORD_HEADERS
+from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.settings import (
     REJECTED,
@@ -27,7 +27,7 @@ from vocabtool.vocabulary.settings import (
 from vocabtool.vocabulary.storage.cells import Cells
 from vocabtool.vocabulary.storage.change import Change
 from vocabtool.vocabulary.storage.csv_cells import CsvCells
-from vocabtool.vocabulary.storage.journal import Entry, Journal, write_entry
+from vocabtool.vocabulary.storage.journal import Journal, Record, write_record
 from vocabtool.vocabulary.storage.splice import splice
 from vocabtool.vocabulary.storage.staging import DELETE, GITIGNORE, TABLE, UNFINISHED, Staging
 from vocabtool.vocabulary.storage.stored import Stored
@@ -92,7 +92,7 @@ class Store:
         self._require_table(file_format)
         if file_format is Format.PARQUET:
             return ParquetCells(self.path)
-        names = [settings.key_column] if settings.key_column else [*WORD_HEADERS, "lower"]
+        names = [settings.key_column] if settings.key_column else WORD_OR_KEY_HEADERS
         expected = Expected(names, "words")
         cells = CsvCells(self.path, DelimitedFile(self.path, expected))
         if settings.encoding and cells.code_page not in (None, settings.encoding):
@@ -180,11 +180,11 @@ class Store:
     def _stage(
         self, stored: Stored, change: Change, command: str, files: Sequence[PathLike]
     ) -> None:
-        """The backup, the new table, its settings, and the journal entry."""
+        """The backup, the new table, its settings, and the journal record."""
         staging = self._staging
         number = self.journal.last_number() + 1
         writes_table = _writes_table(stored, change)
-        staging.folder.mkdir()  # while it is there, a backup without an entry is thrown away
+        staging.folder.mkdir()  # while it is there, a backup without a record is thrown away
         if writes_table:
             change.backup.save_file(self.journal.backup_path(number), staging.open)
         with ThreadPoolExecutor(1) as meanwhile:
@@ -200,7 +200,7 @@ class Store:
         if not (self.folder / GITIGNORE).exists():
             staging.write(GITIGNORE, b"history/\ncache/\n")
 
-        entry = Entry(
+        record = Record(
             number=number,
             time=datetime.now().astimezone().isoformat(timespec="seconds"),
             command=command,
@@ -217,7 +217,7 @@ class Store:
             checksum_after=after,
         )
         with staging.open(UNFINISHED) as file:
-            write_entry(file, entry, change, stored.word)
+            write_record(file, record, change, stored.word_column)
 
     def _stage_table(self, stored: Stored, change: Change) -> str | None:
         """Returns its checksum."""
@@ -229,7 +229,7 @@ class Store:
         else:
             chunks = stored.cells.written(splice(stored, change))
         with self._staging.open(TABLE) as file:
-            return _checksum(chunks, also=file.write)
+            return _checksum(chunks, copy_to=file)
 
 
 def _writes_table(stored: Stored, change: Change) -> bool:
@@ -239,11 +239,11 @@ def _writes_table(stored: Stored, change: Change) -> bool:
 
 
 def _preview(stored: Stored, change: Change, report: ChangeReport) -> None:
-    report.changes = list(change.lines(stored.word, DRY_RUN_LINES))
+    report.changes = list(change.lines(stored.word_column, DRY_RUN_LINES))
     report.change_count = len(change)
     is_spliced = _writes_table(stored, change) and not (change.restore or change.delete)
     if stored.settings.encoding and is_spliced:
-        stored.cells.written(splice(stored, change))  # refuses letters that the encoding lacks
+        stored.cells.require_encodable(splice(stored, change))
 
 
 def _is_read_only(path: Path) -> bool:
@@ -261,13 +261,12 @@ def _read(path: Path) -> Iterator[bytes | memoryview]:
         yield from iter(lambda: file.read(1 << 20), b"")
 
 
-def _checksum(
-    chunks: Iterable[bytes | memoryview], also: Callable[[bytes | memoryview], object] = len
-) -> str:
-    """The size and the CRC-32, which has to notice accidents only. `also` gets each chunk too."""
+def _checksum(chunks: Iterable[bytes | memoryview], copy_to: IO[bytes] | None = None) -> str:
+    """The size and the CRC-32, which has to notice accidents only."""
     size = crc = 0
     for chunk in chunks:
-        also(chunk)
+        if copy_to is not None:
+            copy_to.write(chunk)
         size += len(chunk)
         crc = zlib.crc32(chunk, crc)
     return f"{size}:{crc:08x}"

@@ -45,7 +45,7 @@ class Stored:
         self.file = file
         self.columns = _find_columns(cells, settings, place)
         self.settings = self.columns.settings
-        self.word = self.columns.word
+        self.word_column = self.columns.word_column
         list_names = self.columns.lists
         cells.lists = [at for at, name in enumerate(self.columns.names) if name in list_names]
 
@@ -69,7 +69,7 @@ class Stored:
     def rows(self, positions: Any = None) -> "pd.DataFrame":
         """All, or those at some ascending positions."""
         positions = None if positions is None else np.asarray(positions, np.int64)
-        names = self.columns.names or [self.word]
+        names = self.columns.names or [self.word_column]
         return frames.as_frame({name: self.strings(name, positions) for name in names}, positions)
 
     def column(self, name: str, positions: Any = None) -> "pd.Series":
@@ -78,12 +78,12 @@ class Stored:
 
     @property
     def words(self) -> "pd.Series":
-        return self.column(self.word)
+        return self.column(self.word_column)
 
     @property
     def keys(self) -> "pd.Series":
         """Each row's key. It is computed, since a stored `lower` may be stale."""
-        return frames.as_series(self.index.keys)
+        return frames.as_series(self.key_index.keys)
 
     def keys_of(self, words: "pd.Series") -> "pd.Series":
         """The keys that rows with these words have in this table."""
@@ -91,7 +91,7 @@ class Stored:
 
     def find(self, keys: "pd.Series") -> "pd.Series":
         """The position of the first row with each key, or -1."""
-        positions = self.index.find(frames.series_as_text(keys))
+        positions = self.key_index.find(frames.series_as_text(keys))
         return frames.as_series(arrays.to_arrow(positions), keys.index)
 
     def has_rejected(self, keys: "pd.Series") -> Bools:
@@ -107,7 +107,7 @@ class Stored:
         is_wanted[np.asarray(positions, np.int64)] = True
         return Backup(self.file, self.rows(np.flatnonzero(is_wanted)))
 
-    def change(self, positions: Any, after: "pd.DataFrame") -> Change:
+    def replacing(self, positions: Any, after: "pd.DataFrame") -> Change:
         """The change that puts `after` in place of the rows at these positions."""
         change = Change(backup=self.back_up(positions), after=after, columns=self.columns)
         return change.without_idle_rows()
@@ -116,7 +116,7 @@ class Stored:
 
     def strings(self, name: str, positions: I64 | None = None) -> Strings:
         """A column's cells; blank, if the table lacks it."""
-        if name == self.word and positions is None:
+        if name == self.word_column and positions is None:
             return self._words
         return self._parse(name, positions)
 
@@ -127,14 +127,14 @@ class Stored:
 
     @cached_property
     def _words(self) -> Strings:
-        return self._parse(self.word, None)
+        return self._parse(self.word_column, None)
 
     @cached_property
-    def index(self) -> KeyIndex:
+    def key_index(self) -> KeyIndex:
         return KeyIndex(row_keys(self._words, self.settings))
 
     def has_word(self, word: Strings) -> bool:
-        return bool(self.index.find(row_keys(word, self.settings))[0] >= 0)
+        return bool(self.key_index.find(row_keys(word, self.settings))[0] >= 0)
 
     def table(self, *, typed: bool, order: I64 | None = None) -> pa.Table:
         """All rows. With `typed`, lists are real lists and numbers are numbers."""

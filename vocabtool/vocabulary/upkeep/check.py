@@ -9,7 +9,7 @@ import pandas as pd
 from vocabtool.errors import counted, quoted
 from vocabtool.interface import command, full_list, option
 from vocabtool.reports import some
-from vocabtool.vocabulary import foreign
+from vocabtool.vocabulary import leftovers
 from vocabtool.vocabulary.deduplicate import Conflict, Merger
 from vocabtool.vocabulary.derive import Deriver
 from vocabtool.vocabulary.reports import ChangeReport
@@ -107,7 +107,7 @@ class _Checker:
     def __init__(self, vocabulary: Stored, report: CheckReport) -> None:
         self.vocabulary = vocabulary
         self.report = report
-        self.word = vocabulary.word
+        self.word_column = vocabulary.word_column
         self.columns = vocabulary.columns.adding(["stem"] if vocabulary.settings.language else [])
         self.with_variants = self.columns.adding(["variants"])
         self.original = vocabulary.rows()
@@ -143,25 +143,27 @@ class _Checker:
         self.rows[name] = right
 
     def repair_words(self) -> None:
-        converted = foreign.converted_words(self.vocabulary)
+        converted = leftovers.converted_words(self.vocabulary)
         restored = {position: spelled for position, spelled in converted.items() if spelled}
         lost = [position for position, spelled in converted.items() if spelled is None]
         self.is_unsure[lost] = True
         problem = "a spreadsheet has converted this word. Type it again."
         self.note("converted word", pd.Series(problem, lost))
-        words = self.rows[self.word].copy()
+        words = self.rows[self.word_column].copy()
         if restored:
             words[list(restored)] = list(restored.values())
-        self.repair("converted word", self.word, words, "a spreadsheet made it out of {right}.")
+        self.repair(
+            "converted word", self.word_column, words, "a spreadsheet made it out of {right}."
+        )
 
         words = clean_words(words)
         problem = "it has invisible characters, odd spaces or split accents."
-        self.repair("invisible characters", self.word, words, problem)
+        self.repair("invisible characters", self.word_column, words, problem)
 
         if "lower" in self.rows and (words == "").any():
             words = words.mask(words == "", clean_words(self.rows["lower"]))
             problem = "the word is blank, and its key is {right}."
-            self.repair("blank word", self.word, words, problem)
+            self.repair("blank word", self.word_column, words, problem)
         wordless = self.rows.loc[words == "", self.with_variants.own]
         empty = [not "".join(row.values()).strip() for row in records(wordless)]
         self.is_unsure[wordless.index] = True
@@ -172,7 +174,7 @@ class _Checker:
 
     def repair_derived_cells(self) -> None:
         deriver = Deriver(self.vocabulary.settings)
-        words = self.rows[self.word]
+        words = self.rows[self.word_column]
         for name in self.columns.names:
             if name in deriver.functions:
                 right = deriver.compute(name, words).mask(self.is_unsure, self.rows[name])
@@ -180,11 +182,11 @@ class _Checker:
                 self.repair(kind, name, right, name + " is {wrong}, not {right}.")
 
     def merge_duplicates(self) -> None:
-        words = self.rows[self.word]
-        if words.equals(self.vocabulary.words) and not self.vocabulary.index.repeats.any():
+        words = self.rows[self.word_column]
+        if words.equals(self.vocabulary.words) and not self.vocabulary.key_index.repeats.any():
             return
         first = first_positions(self.vocabulary.keys_of(words))
-        cells = self.rows[[self.word, *self.with_variants.own]]
+        cells = self.rows[[self.word_column, *self.with_variants.own]]
         later = cells[(first != cells.index) & ~self.is_unsure]
         if later.empty:
             return
@@ -199,20 +201,20 @@ class _Checker:
                 staying[first[position]] = merger.merged(staying[first[position]], row)
                 merged[position] = f"it repeats {place}."
             except Conflict as conflict:
-                conflicting[position] = f"{conflict.reason(row[self.word], place)} Keep one."
+                conflicting[position] = f"{conflict.reason(row[self.word_column], place)} Keep one."
         self.note("duplicate", pd.Series(conflicting))
         self.note("duplicate", pd.Series(merged), fixable=True)
         self.is_dropped[list(merged)] = True
         self.rows.loc[firsts, cells.columns] = pd.DataFrame(list(staying.values()), firsts)
 
     def check_order(self) -> None:
-        if not self.vocabulary.index.is_sorted:
-            position = np.flatnonzero(np.diff(self.vocabulary.index.ranks) < 0)[0] + 1
+        if not self.vocabulary.key_index.is_sorted:
+            position = np.flatnonzero(np.diff(self.vocabulary.key_index.ranks) < 0)[0] + 1
             problem = pd.Series("this is the first row that is out of order.", [position])
             self.note("order", problem, fixable=True)
 
     def list_suspects(self) -> None:
-        words = self.rows[self.word]
+        words = self.rows[self.word_column]
         self.note("damaged characters", damaged_characters(words))
         self.note("mixed scripts", suspects.mixed_scripts(words))
         self.note("likely misreading", suspects.likely_misreadings(self.vocabulary, words))
@@ -222,9 +224,9 @@ class _Checker:
     def change(self) -> Change:
         is_repaired = differ(self.rows, self.original) & ~self.is_dropped
         positions = np.flatnonzero(is_repaired | self.is_dropped)
-        change = self.vocabulary.change(positions, self.rows[is_repaired])
+        change = self.vocabulary.replacing(positions, self.rows[is_repaired])
         has_variants = (self.rows["variants"] != "").any()
         columns = self.with_variants if has_variants else self.columns
         change.columns = replace(columns, settings=replace(columns.settings, encoding=None))
-        change.rewrite = bool(columns.settings.encoding) or not self.vocabulary.index.is_sorted
+        change.rewrite = bool(columns.settings.encoding) or not self.vocabulary.key_index.is_sorted
         return change

@@ -1,6 +1,6 @@
 """The edited rows of a sheet that came back, merged cell by cell into their entries.
 
-`was` is a row as it was exported, `sheet` as the editor left it, and `stored` as it is now.
+`was` is a row as it was exported, `edited_row` as the editor left it, and `stored` as it is now.
 """
 
 from collections import defaultdict, deque
@@ -14,7 +14,7 @@ from vocabtool.interface import command
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.deduplicate import Conflict, Row, united
 from vocabtool.vocabulary.derive import Deriver
-from vocabtool.vocabulary.intake.entries import Entries
+from vocabtool.vocabulary.intake.guard import WordGuard
 from vocabtool.vocabulary.intake.incoming import FATE, KEY, Fate, cell_columns, hold, is_open
 from vocabtool.vocabulary.intake.inputs import OnConflict
 from vocabtool.vocabulary.series import is_in, records, text_series
@@ -34,12 +34,14 @@ class Correction(NamedTuple):
     result: Row
 
 
-def three_way(was: Row, sheet: Row, stored: Row, columns: Columns, on_conflict: OnConflict) -> Row:
+def three_way(
+    was: Row, edited_row: Row, stored: Row, columns: Columns, on_conflict: OnConflict
+) -> Row:
     """The stored row with the sheet's edits. Raises `Conflict` where both changed a cell."""
-    word = columns.word
+    word_column = columns.word_column
     result = dict(stored)
-    for name, edited in sheet.items():
-        now = clean(stored[name]) if name == word else tidy(stored[name])
+    for name, edited in edited_row.items():
+        now = clean(stored[name]) if name == word_column else tidy(stored[name])
         if edited in (was[name], now):
             continue
         if now == was[name]:
@@ -51,8 +53,8 @@ def three_way(was: Row, sheet: Row, stored: Row, columns: Columns, on_conflict: 
         else:
             raise Conflict(name, edited, now)
     variants = lists.split_cell(result.get("variants", ""))
-    if result != stored and result[word] in variants:  # a variant has become the word
-        result["variants"] = lists.join_cell(one for one in variants if one != result[word])
+    if result != stored and result[word_column] in variants:  # a variant has become the word
+        result["variants"] = lists.join_cell(one for one in variants if one != result[word_column])
     return result
 
 
@@ -72,50 +74,67 @@ def find_corrections(
     on_conflict: OnConflict,
 ) -> list[Correction]:
     """Merge each edited row with its entry, or settle its fate. `was` has those rows' labels."""
-    word = vocabulary.word
+    word_column = vocabulary.word_column
     sheet = incoming.loc[was.index]
-    old_keys = vocabulary.keys_of(was[word])
-    positions = vocabulary.find(old_keys)
-    targets = vocabulary.find(sheet[KEY])
-    # Where the old word is gone or another row has taken it, the edit may have landed before.
-    is_vacated = (positions == NOWHERE) | (is_in(old_keys, sheet[KEY]) & (positions != targets))
-    # It then belongs to the entry with the new word, unless that was exported as another row.
-    positions = positions.mask((positions == NOWHERE) & ~is_in(sheet[KEY], exported_keys), targets)
-
-    involved = sorted({*positions.tolist(), *targets.tolist()} - {NOWHERE})
+    places = _places(vocabulary, was[word_column], sheet[KEY], exported_keys)
+    involved = sorted({*places["position"], *places["target"]} - {NOWHERE})
     stored_rows = records(with_columns(vocabulary.rows(involved), columns.names))
     stored = dict(zip(involved, stored_rows, strict=True))
-    repeated = set(vocabulary.find(vocabulary.keys[vocabulary.index.repeats]))
-    places = pd.DataFrame(
-        {"position": positions, "target": targets, "key": sheet[KEY], "is_vacated": is_vacated}
-    )
+    repeated = set(vocabulary.find(vocabulary.keys[vocabulary.key_index.repeats]))
+
     corrections: dict[int, Correction] = {}
     reasons = {}
     landed_before = []
-    for (label, position, target, key, vacated), old, row in zip(
-        places.itertuples(), records(was), records(sheet[cell_columns(sheet)]), strict=True
-    ):
-        name = quoted(old[word])
-        if vacated and target != NOWHERE and all(tidy(stored[target][n]) == row[n] for n in row):
+    edited_rows = records(sheet[cell_columns(sheet)])
+    for place, old, edited in zip(places.itertuples(), records(was), edited_rows, strict=True):
+        label = place.Index
+        name = quoted(old[word_column])
+        if place.may_have_landed and _says_the_same(stored[place.target], edited):
             landed_before.append(label)
-        elif position == NOWHERE or position in corrections:
+        elif place.position == NOWHERE or place.position in corrections:
             reasons[label] = f"{name} was edited here, and removed or renamed in the vocabulary."
-        elif position in repeated:
+        elif place.position in repeated:
             fix = command("check", fix=True)
             reasons[label] = f"{name} has several rows in the vocabulary. Run {fix}."
         else:
+            entry = stored[place.position]
             try:
-                result = three_way(old, row, stored[position], columns, on_conflict)
+                result = three_way(old, edited, entry, columns, on_conflict)
             except Conflict as conflict:
-                reason = conflict.reason(old[word], "the vocabulary")
+                reason = conflict.reason(old[word_column], "the vocabulary")
                 reasons[label] = f"{reason} Both changed since the export."
                 continue
-            corrections[position] = Correction(
-                label, position, target, key, stored[position], result
+            corrections[place.position] = Correction(
+                label, place.position, place.target, place.key, stored=entry, result=result
             )
     incoming.loc[landed_before, FATE] = Fate.UNCHANGED
     hold(incoming, text_series(reasons.values(), list(reasons)))
     return list(corrections.values())
+
+
+def _places(
+    vocabulary: Stored, old_words: pd.Series, new_keys: pd.Series, exported_keys: pd.Series
+) -> pd.DataFrame:
+    """For each edited row, the `position`, `target` and `key` of its `Correction`."""
+    old_keys = vocabulary.keys_of(old_words)
+    positions = vocabulary.find(old_keys)
+    targets = vocabulary.find(new_keys)
+    is_gone = positions == NOWHERE
+    is_taken_over = is_in(old_keys, new_keys) & (positions != targets)  # by another edited row
+    # Without its old entry, a row belongs to the one with its new word, unless that went out too.
+    follows_new_word = is_gone & ~is_in(new_keys, exported_keys)
+    return pd.DataFrame(
+        {
+            "position": positions.mask(follows_new_word, targets),
+            "target": targets,
+            "key": new_keys,
+            "may_have_landed": (is_gone | is_taken_over) & (targets != NOWHERE),
+        }
+    )
+
+
+def _says_the_same(stored: Row, edited: Row) -> bool:
+    return all(tidy(stored[name]) == cell for name, cell in edited.items())
 
 
 def accept(
@@ -125,13 +144,15 @@ def accept(
     removed: list[int],
     columns: Columns,
     allow_rejected: bool,
-) -> tuple[Change, Entries]:
-    """The edits that can all land together, and the entries as they are afterwards.
+) -> tuple[Change, WordGuard]:
+    """The edits that can all land together, and the guard for the rows that follow them.
+
+    It writes the fates of the corrected rows into `incoming`.
 
     A row that is held may take away what another relied on, so this goes on until none is.
     """
     while True:
-        corrections = _without_collisions(corrections, incoming, vocabulary.word)
+        corrections = _without_collisions(corrections, incoming, vocabulary.word_column)
         labels = [one.label for one in corrections]
         positions = [one.position for one in corrections]
         results = [one.result for one in corrections]
@@ -139,10 +160,10 @@ def accept(
             {name: text_series(row[name] for row in results) for name in columns.names}
         ).set_axis(pd.Index(positions, int))
         edits = Change(backup=vocabulary.back_up(positions + removed), after=after, columns=columns)
-        entries = Entries(vocabulary, edits)
+        guard = WordGuard(vocabulary, edits)
         is_edited = pd.Series(incoming.index.isin(labels), incoming.index)
-        entries.hold_unwelcome(incoming, is_edited, allow_rejected)
-        entries.hold_clashes(incoming, after.set_axis(pd.Index(labels, int)), text_series([]))
+        guard.hold_unwelcome(incoming, is_edited, allow_rejected)
+        guard.hold_clashes(incoming, after.set_axis(pd.Index(labels, int)), text_series([]))
         still_open = is_open(incoming)[labels]
         if still_open.all():
             break
@@ -152,11 +173,11 @@ def accept(
         Fate.UPDATED
     )
     edits.after = _derived_anew(edits.after, edits.before, columns)
-    return edits, entries
+    return edits, guard
 
 
 def _without_collisions(
-    corrections: list[Correction], incoming: pd.DataFrame, word: str
+    corrections: list[Correction], incoming: pd.DataFrame, word_column: str
 ) -> list[Correction]:
     """A word can be corrected to one that is free, or that another correction sets free."""
     accepted = [one for one in corrections if one.target == one.position]
@@ -174,17 +195,17 @@ def _without_collisions(
                 set_free.append(one.position)
     refused = sorted({one.label for one in corrections} - {one.label for one in accepted})
     cause = "the word was corrected to {}, which is an entry already. Keep one row."
-    hold(incoming, incoming.loc[refused, word].map(lambda text: cause.format(quoted(text))))
+    hold(incoming, incoming.loc[refused, word_column].map(lambda text: cause.format(quoted(text))))
     return accepted
 
 
 def _derived_anew(after: pd.DataFrame, before: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     """A renamed row loses its derived cells, and gets those that we can compute."""
-    word = columns.word
-    is_renamed = after[word] != before.loc[after.index, word]
+    word_column = columns.word_column
+    is_renamed = after[word_column] != before.loc[after.index, word_column]
     if not is_renamed.any():
         return after
     renamed = with_columns(after.loc[is_renamed, columns.editable], columns.names)
-    if word == "lower":
-        renamed[word] = Deriver(columns.settings).compute(word, renamed[word])
-    return pd.concat([after[~is_renamed], Deriver(columns.settings).fill(renamed, word)])
+    if word_column == "lower":
+        renamed[word_column] = Deriver(columns.settings).compute(word_column, renamed[word_column])
+    return pd.concat([after[~is_renamed], Deriver(columns.settings).fill(renamed, word_column)])

@@ -15,7 +15,7 @@ from vocabtool.interface import command
 from vocabtool.reports import Report
 from vocabtool.vocabulary.columns import ROW_ID
 from vocabtool.vocabulary.intake.exported import hidden_sheet
-from vocabtool.vocabulary.series import as_cells, clean_words, lower_words
+from vocabtool.vocabulary.series import as_cells, clean_words, word_keys
 from vocabtool.vocabulary.storage.stored import Stored
 
 ENDINGS = [".ods", ".xlsx", ".csv", ".tsv", ".parquet", ".txt", ".dic"]
@@ -58,7 +58,7 @@ def export(vocabulary: Stored, path: Path) -> ExportReport:
         output.write_sheet(path, *_sheets(vocabulary))
         report.mergeable = not vocabulary.settings.key_column
     else:
-        order = None if vocabulary.index.is_sorted else vocabulary.index.order
+        order = None if vocabulary.key_index.is_sorted else vocabulary.key_index.order
         table = vocabulary.table(typed=ending == ".parquet", order=order)
         output.write_sheet(path, Sheet("", table))
     return report
@@ -67,7 +67,7 @@ def export(vocabulary: Stored, path: Path) -> ExportReport:
 def _all_spellings(vocabulary: Stored) -> pd.Series:
     """Each word in the vocabulary's order, followed by its variants."""
     variants, positions = vocabulary.variants()
-    ranks = vocabulary.index.ranks
+    ranks = vocabulary.key_index.ranks
     words = pd.concat(
         [vocabulary.words.set_axis(ranks), frames.as_series(variants, ranks[positions])]
     )
@@ -96,7 +96,7 @@ def _write_words(words: pd.Series, path: Path) -> None:
 
 def dictionary_order(words: pd.Series) -> pd.Index:
     """Their labels, with Ä beside A as in DIN 5007-1."""
-    lower = lower_words(words)
+    lower = word_keys(words)
     plain = lower[lower.str.contains(r"[^\x00-\x7f]")].str.normalize("NFD")
     plain = plain.str.replace(ACCENTED, r"\1", regex=True).str.normalize("NFC")
     for letter, letters in SORTED_AS.items():
@@ -106,16 +106,18 @@ def dictionary_order(words: pd.Series) -> pd.Index:
 
 
 def _sheets(vocabulary: Stored) -> list[Sheet]:
-    word = vocabulary.word
+    word_column = vocabulary.word_column
     rows = vocabulary.rows().loc[dictionary_order(vocabulary.words)].reset_index(drop=True)
     if vocabulary.settings.key_column:
         return [Sheet("table", frames.frame_as_table(rows))]
     # The ids differ from another export's, so that a row pasted from there counts as new.
-    mark = sha256("".join(rows[word].tolist()).encode()).hexdigest()[:4]
+    mark = sha256("".join(rows[word_column].tolist()).encode()).hexdigest()[:4]
     ids = f"r{mark}-" + as_cells(pd.Series(rows.index + 1))
-    editable = list(dict.fromkeys([word, *vocabulary.columns.editable]))
-    visible = rows[list(dict.fromkeys([*editable, *rows]))].assign(**{ROW_ID: ids})
-    remembered = rows[list(dict.fromkeys([*editable, *rows.columns.intersection(["lower"])]))]
+    editable = [word_column, *(name for name in vocabulary.columns.editable if name != word_column)]
+    derived = [name for name in rows if name not in editable]
+    visible = rows[editable + derived].assign(**{ROW_ID: ids})
+    # `lower` is remembered too, so that a merge notices a correction in the wrong column.
+    remembered = rows[[*editable, "lower"] if "lower" in derived else editable]
     return [
         Sheet("vocabulary", frames.frame_as_table(visible)),
         hidden_sheet(vocabulary, ids, remembered),

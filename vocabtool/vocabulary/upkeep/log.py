@@ -11,7 +11,7 @@ from vocabtool.errors import quoted
 from vocabtool.reports import Report
 from vocabtool.vocabulary.series import for_series, list_items, records, text_series
 from vocabtool.vocabulary.storage.change import FILE, NEW, Change
-from vocabtool.vocabulary.storage.journal import Entry, Journal
+from vocabtool.vocabulary.storage.journal import Journal, Record
 from vocabtool.vocabulary.storage.keys import row_keys
 
 if TYPE_CHECKING:
@@ -58,27 +58,28 @@ class Event(NamedTuple):
 def read(journal: Journal, place: str, word: str | None) -> LogReport:
     entries = []
     undone: set[int | None] = set()
-    for entry in journal.entries():
-        undone.add(entry.undoes)
-        whole = _log_entry(entry, is_undone=entry.number in undone)
+    for record in journal.records():
+        undone.add(record.undoes)
+        whole = _log_entry(record, is_undone=record.number in undone)
         if word is None:
             entries.append(whole)
         else:
-            entries += [_narrowed(whole, event) for event in _events(journal.change(entry), word)]
+            events = _events(journal.read_change(record), word)
+            entries += [_narrowed(whole, event) for event in events]
     return LogReport(place, word, entries)
 
 
-def _log_entry(entry: Entry, is_undone: bool) -> LogEntry:
+def _log_entry(record: Record, is_undone: bool) -> LogEntry:
     return LogEntry(
-        number=entry.number,
-        time=entry.time,
-        command=entry.command,
-        files=entry.files,
-        added=entry.added,
-        updated=entry.updated,
-        removed=entry.removed,
+        number=record.number,
+        time=record.time,
+        command=record.command,
+        files=record.files,
+        added=record.added,
+        updated=record.updated,
+        removed=record.removed,
         undone=is_undone,
-        summary=entry.describe(),
+        summary=record.describe(),
     )
 
 
@@ -95,13 +96,13 @@ def _narrowed(whole: LogEntry, event: Event) -> LogEntry:
 
 
 def _events(change: Change, word: str) -> Iterator[Event]:
-    name = change.columns.word
+    word_column = change.columns.word_column
     keys_of = for_series(partial(row_keys, settings=change.columns.settings))
     key = keys_of(text_series([word])).iloc[0]
 
     def have_it(rows: "pd.DataFrame") -> np.ndarray:
         """As their word, or as a misreading."""
-        found = (keys_of(rows[name]) == key).to_numpy(copy=True)
+        found = (keys_of(rows[word_column]) == key).to_numpy(copy=True)
         if "misreadings" in rows:
             forms = list_items(rows["misreadings"].reset_index(drop=True))
             found[forms.index[keys_of(forms) == key]] = True
@@ -111,10 +112,10 @@ def _events(change: Change, word: str) -> Iterator[Event]:
     after = change.after[have_it(change.after) | change.after.index.isin(had_it.index)]
     for position, row in zip(after.index, records(after), strict=True):
         old = None if position == NEW else change.before.loc[position].to_dict()
-        details = f"{quoted(row[name])}  {change.describe(row, old)}"
+        details = f"{quoted(row[word_column])}  {change.describe(row, old)}"
         yield Event("added" if old is None else "updated", details, row[FILE])
     for row in records(had_it[~had_it.index.isin(after.index)]):
-        yield Event("removed", f"{quoted(row[name])}  {change.describe(row)}")
+        yield Event("removed", f"{quoted(row[word_column])}  {change.describe(row)}")
     for verb, words in [("rejected", change.reject), ("no longer rejected", change.unreject)]:
         if words and (keys_of(text_series(words)) == key).any():
             yield Event(verb, quoted(word))

@@ -28,7 +28,7 @@ from vocabtool.vocabulary.intake.incoming import (
 )
 from vocabtool.vocabulary.intake.inputs import Importing
 from vocabtool.vocabulary.reports import MergeReport
-from vocabtool.vocabulary.series import clean_words, is_in, lower_words, positions_in, tidy_cells
+from vocabtool.vocabulary.series import clean_words, is_in, positions_in, tidy_cells, word_keys
 from vocabtool.vocabulary.storage.change import Change, differ, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep import corrections
@@ -38,7 +38,7 @@ def plan(
     vocabulary: Stored, file: str, tables: list[Table], options: Importing, remove_missing: bool
 ) -> tuple[Change, MergeReport, list[Sheet]]:
     """Returns the change, its report, and the held rows as an export of their own."""
-    word = vocabulary.word
+    word_column = vocabulary.word_column
     exported = _require_export(vocabulary, file, tables)
     notes: list[str] = []
     visible = [table for table in tables if table is not exported.table]
@@ -52,13 +52,15 @@ def plan(
 
     # Pair the sheet's rows with the exported ones.
     names = cell_columns(incoming)
-    went_out = with_columns(exported.rows, list(dict.fromkeys([word, *exported.rows, *names])))
-    went_out = _as_read(went_out, word)
-    origins = _origins(incoming, exported.ids, went_out[word], word)
+    went_out = with_columns(
+        exported.rows, list(dict.fromkeys([word_column, *exported.rows, *names]))
+    )
+    went_out = _as_read(went_out, word_column)
+    origins = _origins(incoming, exported.ids, went_out[word_column], word_column)
     was = went_out.loc[origins].set_axis(origins.index)
     # A column that one of several sheets lacks has not been cleared.
     incoming = incoming.fillna(was[names]).fillna(dict.fromkeys(names, ""))
-    _hold_edited_keys(incoming, was, word)
+    _hold_edited_keys(incoming, was, word_column)
     is_edited = differ(incoming.loc[was.index, names], was[names])
     incoming.loc[was.index[~is_edited & is_open(incoming)[was.index]], FATE] = Fate.UNCHANGED
     hold_bad_flags(incoming)
@@ -67,14 +69,14 @@ def plan(
     removed = _to_remove(vocabulary, missing, remove_missing, notes)
 
     edited = was[is_open(incoming)[was.index]]
-    exported_keys = vocabulary.keys_of(went_out[word])
+    exported_keys = vocabulary.keys_of(went_out[word_column])
     found = corrections.find_corrections(
         vocabulary, incoming, edited, exported_keys, columns, options.on_conflict
     )
-    edits, entries = corrections.accept(
+    edits, guard = corrections.accept(
         vocabulary, incoming, found, removed, columns, options.allow_rejected
     )
-    new = admit(incoming, entries, options.allow_rejected)
+    new = admit(incoming, guard, options.allow_rejected)
     change = extension.run_steps(
         vocabulary,
         incoming,
@@ -87,12 +89,15 @@ def plan(
     change.reject += clean_words(vocabulary.words[removed]).tolist()
 
     report = MergeReport(
-        **account(incoming, word), notes=notes, missing=missing[word].tolist(), removed=len(removed)
+        **account(incoming, word_column),
+        notes=notes,
+        missing=missing[word_column].tolist(),
+        removed=len(removed),
     )
     held = origins[incoming.loc[origins.index, FATE] == Fate.HELD]
     ids = incoming.loc[held.index, EXPORT_ID]
     sheets = [
-        held_sheet(incoming, word, ids),
+        held_sheet(incoming, word_column, ids),
         hidden_sheet(vocabulary, ids, exported.rows.loc[held]),
     ]
     return change, report, sheets
@@ -112,14 +117,16 @@ def _require_export(vocabulary: Stored, file: str, tables: list[Table]) -> Expor
     )
 
 
-def _as_read(rows: pd.DataFrame, word: str) -> pd.DataFrame:
+def _as_read(rows: pd.DataFrame, word_column: str) -> pd.DataFrame:
     """As they would come back from a sheet in which nothing was edited."""
-    cells = {name: (clean_words if name == word else tidy_cells)(rows[name]) for name in rows}
+    cells = {
+        name: (clean_words if name == word_column else tidy_cells)(rows[name]) for name in rows
+    }
     return pd.DataFrame(cells)
 
 
 def _origins(
-    incoming: pd.DataFrame, ids: pd.Series, exported_words: pd.Series, word: str
+    incoming: pd.DataFrame, ids: pd.Series, exported_words: pd.Series, word_column: str
 ) -> pd.Series:
     """The exported row behind each row that has one.
 
@@ -129,25 +136,27 @@ def _origins(
     origins = positions_in(incoming[EXPORT_ID], ids)
     origins = origins[origins >= 0]
     shared = origins[origins.duplicated(keep=False)]
-    has_its_word = incoming.loc[shared.index, word] == exported_words[shared].array
+    has_its_word = incoming.loc[shared.index, word_column] == exported_words[shared].array
     originals = shared[has_its_word].drop_duplicates()
     return origins.drop(shared.index.difference(originals.index))
 
 
-def _hold_edited_keys(incoming: pd.DataFrame, was: pd.DataFrame, word: str) -> None:
+def _hold_edited_keys(incoming: pd.DataFrame, was: pd.DataFrame, word_column: str) -> None:
     """An editor who corrects `lower` and not `word` would lose that correction."""
     if EXPORT_LOWER not in incoming or "lower" not in was:
         return
-    rows = incoming.loc[was.index, [word, EXPORT_LOWER]]
-    typed = lower_words(rows[EXPORT_LOWER])
-    is_stray = (typed != "") & (typed != lower_words(was["lower"])) & (rows[word] == was[word])
+    rows = incoming.loc[was.index, [word_column, EXPORT_LOWER]]
+    typed = word_keys(rows[EXPORT_LOWER])
+    is_stray = (
+        (typed != "") & (typed != word_keys(was["lower"])) & (rows[word_column] == was[word_column])
+    )
     cause = '"lower" was edited, but it is computed. To correct {}, edit "word".'
-    hold(incoming, rows.loc[is_stray, word].map(lambda text: cause.format(quoted(text))))
+    hold(incoming, rows.loc[is_stray, word_column].map(lambda text: cause.format(quoted(text))))
 
 
 def _missing(vocabulary: Stored, unmatched: pd.DataFrame, sheet_keys: pd.Series) -> pd.DataFrame:
     """The exported rows that the sheet has lost and that are still entries, by their positions."""
-    keys = vocabulary.keys_of(unmatched[vocabulary.word])
+    keys = vocabulary.keys_of(unmatched[vocabulary.word_column])
     positions = vocabulary.find(keys)
     is_missing = (positions >= 0) & ~positions.duplicated() & ~is_in(keys, sheet_keys)
     return unmatched[is_missing].set_axis(positions[is_missing].to_numpy()).sort_index()
@@ -157,7 +166,7 @@ def _to_remove(
     vocabulary: Stored, missing: pd.DataFrame, remove_missing: bool, notes: list[str]
 ) -> list[int]:
     """The positions of the missing rows that go."""
-    words = missing[vocabulary.word]
+    words = missing[vocabulary.word_column]
     if missing.empty:
         return []
     if not remove_missing:
@@ -168,7 +177,7 @@ def _to_remove(
         )
         return []
     editable = vocabulary.columns.editable
-    now = _as_read(vocabulary.rows(missing.index)[editable], vocabulary.word)
+    now = _as_read(vocabulary.rows(missing.index)[editable], vocabulary.word_column)
     has_changed = differ(now, with_columns(missing, editable))
     if has_changed.any():
         notes.append(

@@ -39,8 +39,8 @@ def plan(vocabulary: Stored, words: pd.Series) -> tuple[Change, RemoveReport]:
             f"Look for it with {command('suggest')}."
         )
     positions = np.flatnonzero(is_in(vocabulary.keys, keys))  # duplicates go too
-    change = vocabulary.change(positions, after=vocabulary.rows([]))
-    removed = clean_words(change.before[vocabulary.word])
+    change = vocabulary.replacing(positions, after=vocabulary.rows([]))
+    removed = clean_words(change.before[vocabulary.word_column])
     change.reject = removed[~vocabulary.has_rejected(vocabulary.keys_of(removed))].tolist()
     report = RemoveReport(
         removed=len(removed), words=removed.tolist(), rejected_before=words[~is_entry].tolist()

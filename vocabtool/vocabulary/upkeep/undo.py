@@ -10,9 +10,11 @@ from vocabtool.reports import some
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.change import NEW, Change, differ, with_columns
-from vocabtool.vocabulary.storage.journal import Entry
+from vocabtool.vocabulary.storage.journal import Journal, Record
 from vocabtool.vocabulary.storage.store import Store, file_checksum
 from vocabtool.vocabulary.storage.stored import Stored
+
+REPLACED = " replaced"  # the label of the row that went out for this one, or NEW
 
 
 @dataclass(repr=False, kw_only=True)
@@ -36,53 +38,56 @@ class UndoReport(ChangeReport):
         return "It was reverted cell by cell."
 
 
-def last_change(store: Store) -> Entry:
-    entry = next(store.journal.undoable(), None)
-    if entry is None:
+def last_change(journal: Journal, place: object) -> Record:
+    record = next(journal.undoable(), None)
+    if record is None:
         raise VocabtoolError(
-            f"{store.path}: there is no change to undo. The history is kept only where it was made."
+            f"{place}: there is no change to undo. The history is kept only where it was made."
         )
-    return entry
+    return record
 
 
 def plan(store: Store, vocabulary: Stored) -> tuple[Change, UndoReport]:
-    entry = last_change(store)
-    backup = store.journal.backup_path(entry.number)
-    needs_backup = entry.checksum_before not in (None, entry.checksum_after)
-    is_untouched = file_checksum(store.real) == entry.checksum_after
-    exact = is_untouched and (not needs_backup or file_checksum(backup) == entry.checksum_before)
+    record = last_change(store.journal, store.path)
+    backup = store.journal.backup_path(record.number)
+    needs_backup = record.checksum_before not in (None, record.checksum_after)
+    is_untouched = file_checksum(store.real) == record.checksum_after
+    exact = is_untouched and (not needs_backup or file_checksum(backup) == record.checksum_before)
 
-    change, left = _reverted(vocabulary, store.journal.change(entry))
-    change.undoes = entry.number
-    change.reject = entry.unreject
-    change.unreject = entry.reject
-    report = UndoReport(number=entry.number, change=entry.describe(), exact=exact)
+    reversal = _Reversal(vocabulary, store.journal.read_change(record))
+    change = reversal.change()
+    change.undoes = record.number
+    change.reject = record.unreject
+    change.unreject = record.reject
+    report = UndoReport(number=record.number, change=record.describe(), exact=exact)
     if exact:
-        names = entry.columns_before
+        names = record.columns_before
         change.restore = backup if needs_backup else None
-        change.delete = entry.checksum_before is None
+        change.delete = record.checksum_before is None
     else:
-        names = _without_emptied_columns(vocabulary, change, entry)
-        report.left = left
+        names = _without_emptied_columns(vocabulary, change, record)
+        report.left = reversal.left
     if change.delete:
         report.notes.append("That change created the file, so the file goes.")
-    settings = _earlier_settings(vocabulary.settings, entry, exact)
+    settings = _earlier_settings(vocabulary.settings, record, exact)
     change.columns = replace(change.columns, names=names, settings=settings)
     return change, report
 
 
-def _earlier_settings(now: Settings, entry: Entry, exact: bool) -> Settings:
+def _earlier_settings(now: Settings, record: Record, exact: bool) -> Settings:
     """Unless they have changed again since. Only a restored file gets its encoding back."""
-    before = Settings.from_json(entry.settings_before)
-    after = Settings.from_json(entry.settings_after)
+    before = Settings.from_json(record.settings_before)
+    after = Settings.from_json(record.settings_after)
     if replace(after, encoding=now.encoding) != now:
         return now
     return before if exact else replace(before, encoding=now.encoding)
 
 
-def _without_emptied_columns(vocabulary: Stored, change: Change, entry: Entry) -> list[str]:
+def _without_emptied_columns(vocabulary: Stored, change: Change, record: Record) -> list[str]:
     """A column that the change added goes, if nothing is left in it."""
-    added = set(entry.columns_after) - set(entry.columns_before) if entry.columns_before else set()
+    added = (
+        set(record.columns_after) - set(record.columns_before) if record.columns_before else set()
+    )
 
     def has_content(name: str) -> bool:
         untouched = vocabulary.column(name).drop(change.before.index)
@@ -91,60 +96,67 @@ def _without_emptied_columns(vocabulary: Stored, change: Change, entry: Entry) -
     return [name for name in vocabulary.columns.names if name not in added or has_content(name)]
 
 
-def _reverted(vocabulary: Stored, done: Change) -> tuple[Change, list[str]]:
-    """The change that takes `done` back where its cells are intact, and notes on the others."""
-    word = vocabulary.word
-    names = vocabulary.columns.names
-    left: list[str] = []
+class _Reversal:
+    """Takes a change back where its cells are intact. `left` gets a note on each of the others."""
 
-    def note(rows: pd.DataFrame, text: str) -> None:
-        left.extend(f"{quoted(one)} {text}" for one in rows[word])
+    def __init__(self, vocabulary: Stored, done: Change) -> None:
+        self.vocabulary = vocabulary
+        self.done = done
+        self.left: list[str] = []
+        self.names = vocabulary.columns.names
 
-    # The rows that the change made, by where they are now.
-    made = with_columns(done.after, names)
-    positions = vocabulary.find(vocabulary.keys_of(made[word]))
-    note(made[positions < 0], "was renamed or removed later.")
-    is_there = ((positions >= 0) & ~positions.duplicated()).to_numpy()
-    replaced = pd.Series(made.index, positions.to_numpy())[is_there].sort_index()
-    made = made.set_axis(positions.to_numpy())[is_there].sort_index()
-    now = vocabulary.rows(made.index)
+        made = with_columns(done.after, self.names)
+        positions = self._find(made)
+        self._note(made[positions < 0], "was renamed or removed later.")
+        is_there = (positions >= 0) & ~positions.duplicated()
+        # These three are indexed by where the rows that the change made are now.
+        made = made.assign(**{REPLACED: made.index}).set_axis(positions.to_numpy())
+        self.made = made[is_there.to_numpy()].sort_index()
+        self.replaced = self.made.pop(REPLACED)
+        self.now = vocabulary.rows(self.made.index)
 
-    def is_taken(rows: pd.DataFrame) -> pd.Series:
+    def change(self) -> Change:
+        parts = [self._added_rows_that_stay(), self._updated_rows(), self._returning_rows()]
+        return self.vocabulary.replacing(self.now.index, pd.concat(parts))
+
+    def _added_rows_that_stay(self) -> pd.DataFrame:
+        columns = replace(self.vocabulary.columns, settings=self.done.columns.settings)
+        is_edited = differ(self.now[columns.editable], self.made[columns.editable])
+        staying = self.now[(self.replaced == NEW) & is_edited]
+        self._note(staying, "stays, since it was edited later.")
+        return staying
+
+    def _updated_rows(self) -> pd.DataFrame:
+        replaced = self.replaced[self.replaced != NEW]
+        was = with_columns(self.done.before.loc[replaced], self.names).set_axis(replaced.index)
+        blocked = was[self._is_entry_again(was)]
+        self._note(blocked, "is an entry again, so its correction stays.")
+
+        was = was.drop(blocked.index)
+        made = self.made.loc[was.index]
+        now = self.now.loc[was.index]
+        is_changed = was != made
+        is_intact = now == made
+        is_set_later = is_changed & ~is_intact & (now != was)
+        for name in self.names:
+            rows = now[is_set_later[name]]
+            for word, cell in zip(rows[self.vocabulary.word_column], rows[name], strict=True):
+                self.left.append(f"{quoted(word)} keeps {name} {quoted(cell)}, set later.")
+        return pd.concat([now.mask(is_changed & is_intact, was), self.now.loc[blocked.index]])
+
+    def _returning_rows(self) -> pd.DataFrame:
+        removed = with_columns(self.done.removed, self.names)
+        is_back = self._is_entry_again(removed)
+        self._note(removed[is_back], "is an entry again, and stays as it is.")
+        return removed[~is_back].rename(index=lambda _: NEW)
+
+    def _is_entry_again(self, rows: pd.DataFrame) -> pd.Series:
         """Whether a later change has brought their word back."""
-        found = vocabulary.find(vocabulary.keys_of(rows[word]))
-        return (found >= 0) & ~found.isin(now.index)
+        positions = self._find(rows)
+        return (positions >= 0) & ~positions.isin(self.now.index)
 
-    # Added rows go, unless they were edited.
-    editable = replace(vocabulary.columns, settings=done.columns.settings).editable
-    edited = now[(replaced == NEW) & differ(now[editable], made[editable])]
-    note(edited, "stays, since it was edited later.")
+    def _find(self, rows: pd.DataFrame) -> pd.Series:
+        return self.vocabulary.find(self.vocabulary.keys_of(rows[self.vocabulary.word_column]))
 
-    # Updated rows get their cells back.
-    replaced = replaced[replaced != NEW]
-    was = with_columns(done.before.loc[replaced], names).set_axis(replaced.index)
-    blocked = was[is_taken(was)]
-    note(blocked, "is an entry again, so its correction stays.")
-    was = was.drop(blocked.index)
-    reverted = _reverted_cells(was, made.loc[was.index], now.loc[was.index], word, left)
-
-    # Removed rows come back.
-    removed = with_columns(done.removed, names)
-    is_back = is_taken(removed)
-    note(removed[is_back], "is an entry again, and stays as it is.")
-    returning = removed[~is_back].rename(index=lambda _: NEW)
-
-    after = pd.concat([reverted, edited, now.loc[blocked.index], returning])
-    return vocabulary.change(now.index, after), left
-
-
-def _reverted_cells(
-    was: pd.DataFrame, made: pd.DataFrame, now: pd.DataFrame, word: str, left: list[str]
-) -> pd.DataFrame:
-    is_changed = was != made
-    is_intact = now == made
-    set_later = is_changed & ~is_intact & (now != was)
-    for name in now:
-        rows = now[set_later[name]]
-        for text, cell in zip(rows[word], rows[name], strict=True):
-            left.append(f"{quoted(text)} keeps {name} {quoted(cell)}, set later.")
-    return now.mask(is_changed & is_intact, was)
+    def _note(self, rows: pd.DataFrame, text: str) -> None:
+        self.left += [f"{quoted(word)} {text}" for word in rows[self.vocabulary.word_column]]

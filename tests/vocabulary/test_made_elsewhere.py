@@ -126,3 +126,12 @@ def test_fix_does_not_hide_a_destroyed_word(vocabulary):
     write("words.csv", "lower,word,length,trigrams\n#NAME?,#NAME?,6,Err:509\n")
     report = vocabulary.check(fix=True)
     assert (dict(report.counts), report.ok, report.changed) == ({"converted word": 1}, False, False)
+
+
+def test_a_derived_column_is_added_on_request(cli):
+    write("words.csv", "word\nWelle\n")
+    write("new.csv", "word,length\nRad,99\n")
+    assert 'left out "length"' in cli("extend words.csv new.csv").err
+    assert read("words.csv") == "word\nRad\nWelle\n"
+    cli("extend words.csv --add-columns", write("header.csv", "word,length\n"))
+    assert read("words.csv") == "word,length\nRad,3\nWelle,5\n"

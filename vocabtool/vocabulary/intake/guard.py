@@ -12,8 +12,12 @@ from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.words import clean, key
 
 
-class Entries:
-    """A vocabulary's entries and misreadings, as they are once a merge has made its edits."""
+class WordGuard:
+    """Knows the entries and misreadings as they are once a merge has made its edits.
+
+    Its `hold_` methods hold rows of `incoming`, in place. A misreading that it lets through is
+    taken from then on, so of two rows that bring the same one, the first wins.
+    """
 
     def __init__(self, vocabulary: Stored, edits: Change | None = None) -> None:
         self.vocabulary = vocabulary
@@ -30,7 +34,7 @@ class Entries:
         positions = self.vocabulary.find(keys)
         if self._edits is None:
             return positions >= 0
-        edited_keys = self.vocabulary.keys_of(self._edits.after[self.vocabulary.word])
+        edited_keys = self.vocabulary.keys_of(self._edits.after[self.vocabulary.word_column])
         is_untouched = (positions >= 0) & ~positions.isin(self._edits.before.index)
         return is_untouched | is_in(keys, edited_keys)
 
@@ -41,7 +45,7 @@ class Entries:
         vocabulary = self.vocabulary
         if not self._owners and not vocabulary.rejected:
             return
-        rows = incoming.loc[among & is_open(incoming), [vocabulary.word, KEY]]
+        rows = incoming.loc[among & is_open(incoming), [vocabulary.word_column, KEY]]
         new = rows[vocabulary.find(rows[KEY]) < 0]
         misread = new[is_in(new[KEY], text_series(self._owners))]
         reasons = [
@@ -52,7 +56,7 @@ class Entries:
         hold(incoming, text_series(reasons, misread.index))
         if not allow_rejected:
             way_out = f"To add it, use {option('allow_rejected', True)}."
-            rejected = new[vocabulary.word][vocabulary.has_rejected(new[KEY])]
+            rejected = new[vocabulary.word_column][vocabulary.has_rejected(new[KEY])]
             hold(incoming, rejected.map(lambda w: f"{quoted(w)} was rejected earlier. {way_out}"))
 
     def hold_clashes(self, incoming: pd.DataFrame, rows: pd.DataFrame, new_keys: pd.Series) -> None:
@@ -65,7 +69,7 @@ class Entries:
         items = list_items(rows.loc[is_open(incoming)[rows.index], "misreadings"])
         forms = self.vocabulary.keys_of(items)
         is_entry = self.are_entries(forms).to_numpy() | is_in(forms, new_keys).to_numpy()
-        words = rows.loc[items.index, self.vocabulary.word]
+        words = rows.loc[items.index, self.vocabulary.word_column]
         normal = clean if self.vocabulary.settings.case_sensitive else key
         reasons: dict[int, str] = {}
         for row, item, form, word, clashes in zip(
@@ -87,10 +91,10 @@ class Entries:
 
 def _after_edits(forms: pd.Series, owners: pd.Series, edits: Change) -> tuple[pd.Series, pd.Series]:
     """The stored misreadings that the edits leave, and the words that their entries will have."""
-    word = edits.columns.word
-    edited = with_columns(edits.after, [word, "misreadings"])
+    word_column = edits.columns.word_column
+    edited = with_columns(edits.after, [word_column, "misreadings"])
     still_listed = set(list_items(edited["misreadings"]).items())
     is_touched = forms.index.isin(edits.before.index)
     stays = ~is_touched | [pair in still_listed for pair in forms.items()]
-    new_words = edited[word].reindex(owners.index)
+    new_words = edited[word_column].reindex(owners.index)
     return forms[stays], owners.mask(is_touched, new_words.array)[stays]

@@ -26,12 +26,12 @@ SPREADSHEET_VALUE = "|".join(
 )
 
 
-def inspect(vocabulary: Stored, change: Change) -> list[str]:
+def notes_or_refusal(vocabulary: Stored, change: Change) -> list[str]:
     """Refuse a change that would make things worse. Returns notes for the summary."""
     if not len(vocabulary):
         return []
     counts = {
-        "duplicate": int(vocabulary.index.repeats.sum()),
+        "duplicate": int(vocabulary.key_index.repeats.sum()),
         "blank word": int((vocabulary.keys == "").sum()),
     }
     found = [counted(number, noun) for noun, number in counts.items() if number]
@@ -42,7 +42,7 @@ def inspect(vocabulary: Stored, change: Change) -> list[str]:
     _refuse_converted_words(vocabulary)
     adds_rows = change.counts()["added"] > 0
     odd = _odd_columns(vocabulary, adds_rows)
-    has_keys = vocabulary.word == "word" and "lower" in vocabulary.columns.names
+    has_keys = vocabulary.word_column == "word" and "lower" in vocabulary.columns.names
     if adds_rows and has_keys and not vocabulary.settings.case_sensitive:
         stale = _stale_keys(vocabulary)
         if not stale.empty:
@@ -71,7 +71,7 @@ def _odd_columns(vocabulary: Stored, adds_rows: bool) -> set[str]:
         is_odd &= tidy_cells(cells).str.replace(r"^(\d+)[.,]0+$", r"\1", regex=True) != expected
         is_telling = (cells != "") & has_word
         mostly_odd = 2 * (is_odd & is_telling).sum() > is_telling.sum()
-        if adds_rows and mostly_odd and name != vocabulary.word:
+        if adds_rows and mostly_odd and name != vocabulary.word_column:
             raise _mixing_error(vocabulary, name, cells[is_odd & is_telling], expected)
         if name == "stem":  # blank stems are from the time before the language was set
             is_odd &= is_telling
