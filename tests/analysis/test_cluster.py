@@ -126,3 +126,17 @@ def test_options_for_texts_are_refused_for_numbers_unless_they_are_off():
 def test_a_sparse_matrix():
     report = vt.cluster(vt.Tfidf().fit_transform(["a b", "a a b", "c d", "c d d"]), k=2)
     assert report.to_pandas()["cluster"].tolist() in ([1, 1, 2, 2], [2, 2, 1, 1])
+
+
+@pytest.mark.parametrize(
+    ("content", "samples"),
+    [("2020_01,2020_02\n1,2\n2,1\n8,9\n9,8\n", 4), ("0\n1\n2\n9\n8\n9\n", 6)],
+)
+def test_a_first_row_near_to_numbers(cli, content, samples):
+    assert cli("cluster", write("data.csv", content), "--json").json["samples"] == samples
+
+
+def test_a_missing_boolean_is_a_missing_measurement():
+    flags = pd.array([True, None, False] * 30)
+    with pytest.raises(vt.VocabtoolError, match="flag"):
+        vt.cluster(FRAME.assign(flag=flags))

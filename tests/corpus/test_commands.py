@@ -213,3 +213,9 @@ def test_a_folder_of_parquet_parts(cli):
     cli(SHORTEN, "in/part-0.parquet -o other/")
     assert list(pd.read_parquet("out")["text"]) == SHORT
     assert list(pd.read_parquet("other/part-0.parquet")["text"]) == SHORT
+
+
+def test_a_header_with_one_filled_cell(cli):
+    write("c.csv", "Mein Kommentar,\nthe pump is loud,\nthe valve is shut,\n")
+    cli("shorten c.csv --column 1 --top 1 -o o.csv")
+    assert [row["Mein Kommentar"] for row in rows("o.csv")] == ["pump", "valve"]

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
@@ -266,3 +267,50 @@ def test_messages_in_python_name_keywords(vocabulary):
     assert "add_columns=True, ignore=['note'] or rename={'note': 'NEW'}" in str(error.value)
     vocabulary.remove("Rad")
     assert "allow_rejected=True" in vocabulary.extend(["Rad"]).held_rows[0].reason
+
+
+def test_a_new_name_for_a_column_is_cleaned(vocabulary):
+    vocabulary.extend(
+        write("new.csv", "word,Bereich\nPumpe,Hydraulik"), rename={"Bereich": " field"}
+    )
+    assert column("field") == ["Hydraulik"]
+
+
+def test_a_series_of_dicts_holds_rows(vocabulary):
+    vocabulary.extend(pd.Series([{"word": "Pumpe", "field": "Hydraulik"}]))
+    assert (column("word"), column("field")) == (["Pumpe"], ["Hydraulik"])
+
+
+def test_a_derived_column_of_arrow_lists():
+    def parts(words):
+        return words.astype(pd.ArrowDtype(pa.string())).str.split("l")
+
+    vocabulary = vt.Vocabulary("words.csv", derived={"parts": parts})
+    vocabulary.extend(["Spule"])
+    assert list(vocabulary.to_pandas()["parts"].iloc[0]) == ["Spu", "e"]
+
+
+def test_a_derived_column_is_one_column():
+    vocabulary = vt.Vocabulary("words.csv", derived={"parts": lambda words: words.to_frame()})
+    with pytest.raises(vt.VocabtoolError, match="one value for each"):
+        vocabulary.extend(["Spule"])
+
+
+def test_a_frame_with_a_sparse_column():
+    old = pd.DataFrame({"word": ["Rad", "Welle"], "uses": pd.arrays.SparseArray([0, 3])})
+    new, _ = vt.extend_frame(old, ["Nabe"])
+    assert new["word"].tolist() == ["Nabe", "Rad", "Welle"]
+    assert new["uses"].tolist()[1:] == [0, 3]
+
+
+def test_the_log_of_a_key_that_was_taken_back(cli):
+    write("parts.csv", "id,name\nB2,Nabe\n")
+    cli("extend parts.csv", write("new.csv", "id,name\nA1,Rad\n"), "--key id")
+    cli("undo parts.csv")
+    entries = cli("log parts.csv A1 --json").json["entries"]
+    assert [(entry["added"], entry["removed"]) for entry in entries] == [(0, 1), (1, 0)]
+
+
+def test_checking_a_table_without_columns():
+    pd.DataFrame().to_parquet("words.parquet", index=False)
+    assert vt.Vocabulary("words.parquet").check().ok

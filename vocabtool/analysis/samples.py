@@ -105,7 +105,7 @@ def _number_table(data: Any, options: dict[str, Any]) -> Table | None:
     names = [str(name) for name in frame.columns]
     if any(headers.named(text_header, names) for text_header in TEXT_HEADERS):
         return None
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes(bool).columns, int))
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(bool).columns, "Int8"))
     if not hasattr(data, "columns"):
         frame = frame.rename(columns=lambda position: f"column {position + 1}")
     return from_typed(frame_as_table(frame), "the table")

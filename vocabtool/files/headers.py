@@ -100,7 +100,7 @@ def _is_data(first: Sequence[str], below: Sequence[Line], content: Content) -> b
         return width(first) == 1  # any name could be a word
     if content == "numbers":
         return _is_a_measurement(first, below)
-    if width(first) == 1:  # "review" above sentences is a name
+    if len(first) == 1:  # "review" above sentences is a name
         is_long = len("".join(first)) > LONGEST_LONE_NAME
         return _is_phrase(first) or is_long or not _are_mostly_phrases(below)
     if _counts_up(first) or not below:
@@ -120,13 +120,14 @@ def _is_a_measurement(first: Sequence[str], below: Sequence[Line]) -> bool:
         if 2 * sum(map(is_number, filled)) > len(filled):
             above_numbers.append(cell)
     are_numbers = bool(above_numbers) and all(map(is_number, above_numbers))
-    return are_numbers and not _counts_up(above_numbers)
+    # A lone 0 is a measurement as likely as pandas' name for the only column.
+    return are_numbers and (len(first) == 1 or not _counts_up(above_numbers))
 
 
 def is_number(cell: str) -> bool:
-    """With a decimal point or comma."""
+    """With a decimal point or comma. "2020_01" is a number to Python alone."""
     try:
-        return math.isfinite(float(cell.replace(",", ".")))
+        return "_" not in cell and math.isfinite(float(cell.replace(",", ".")))
     except ValueError:
         return False
 

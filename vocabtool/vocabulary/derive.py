@@ -69,13 +69,14 @@ class Deriver:
         import pandas as pd
 
         values = self.functions[name](words.reset_index(drop=True).rename("word"))
-        values = pd.Series(values if pd.api.types.is_list_like(values) else [])
+        is_a_column = pd.api.types.is_list_like(values) and getattr(values, "ndim", 1) == 1
+        values = pd.Series(values if is_a_column else [])
         if len(values) != len(words):
             raise VocabtoolError(
                 f"The function for {quoted(name)} gets a Series of words, "
                 "and must return one value for each."
             )
-        if values.dtype == object and is_list(frames.series_as_array(values).type):
+        if name in self.given and is_list(frames.series_as_array(values).type):
             self.gave_lists.add(name)
         return as_cells(values).set_axis(words.index)
 

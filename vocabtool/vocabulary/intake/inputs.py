@@ -14,6 +14,7 @@ from vocabtool.files.tables import Table
 from vocabtool.interface import option
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS, is_sheet_only
 from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.words import clean
 
 OnConflict: TypeAlias = Literal["hold", "replace"]
 
@@ -80,12 +81,12 @@ def read_input(given: Any, vocabulary: Stored | None, options: Importing) -> lis
     """The tables of a path, a list of words, a Series, or anything that makes a DataFrame."""
     if isinstance(given, Path):
         return tables.read_tables(given, _expected(vocabulary, options), options.encoding)
+    if hasattr(given, "iloc") and given.ndim == 1:
+        given = frames.python_values(given)
     if isinstance(given, list) and not (given and isinstance(given[0], Mapping)):
         return [tables.from_values(given, "the list")]
     import pandas as pd
 
-    if isinstance(given, pd.Series):
-        return [tables.from_values(frames.python_values(given), "the list")]
     if isinstance(given, Mapping) and any(isinstance(cell, str) for cell in given.values()):
         given = [given]  # one row
     try:
@@ -170,7 +171,7 @@ def _word_table(table: Table, vocabulary: Stored | None, options: Importing) -> 
 
 def _renamed(name: str, rename: Mapping[str, str]) -> str:
     old = headers.named(name, rename)
-    return name if old is None else rename[old]
+    return name if old is None else clean(rename[old])
 
 
 def _word_column(

@@ -117,10 +117,11 @@ class Journal:
         with self._open(record.number) as reader:
             rows = frames.table_as_frame(reader.read_all()).rename(columns={ORIGIN: FILE})
         gone = record.updated + record.removed
-        if record.columns_after:
-            columns = Columns(record.columns_after, Settings.from_json(record.settings_after))
-        else:  # the file was deleted
-            columns = Columns(record.columns_before, Settings.from_json(record.settings_before))
+        names = record.columns_after or record.columns_before  # the file may have been deleted
+        settings = Settings.from_json(record.settings_after)
+        if record.undoes and not settings.key_column:  # its rows had the key that it took back
+            settings = Settings.from_json(record.settings_before)
+        columns = Columns(names, settings)
         before = with_columns(rows[:gone], record.columns_before or columns.names)
         after = with_columns(rows[gone:], [*columns.names, FILE])
         return Change(

@@ -186,7 +186,8 @@ class FrameCells(Cells):
 
 def _in_dtype_of(old: "pd.Series", new: pa.Array) -> "pd.Series":
     """Where that is one of pandas' own dtypes, which can hold missing values."""
-    can_hold_them = hasattr(old.dtype, "na_value") and old.dtype != "category"
+    can_hold_them = hasattr(old.dtype, "na_value") and not hasattr(old, "sparse")
+    can_hold_them &= old.dtype != "category"
     if can_hold_them and not is_list(new.type):
         return as_series(new).astype(old.dtype)
     return as_series(new)

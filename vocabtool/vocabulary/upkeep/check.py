@@ -88,6 +88,8 @@ class CheckReport(ChangeReport):
 def plan(vocabulary: Stored, fix: bool) -> tuple[Change | None, CheckReport]:
     vocabulary.require_words("check")
     report = CheckReport(entries=len(vocabulary), fix=fix, language=vocabulary.settings.language)
+    if vocabulary.is_new:  # it has no columns
+        return None, report
     checker = _Checker(vocabulary, report)
     checker.repair_words()
     checker.repair_derived_cells()
