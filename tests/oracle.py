@@ -104,3 +104,55 @@ def shorten(texts, threshold=None, top=None, vocabulary=None):
             stay = [term for term in row if row[term] > threshold]
         result.append(" ".join(token for token in text if key(token) in stay))
     return result
+
+
+def ranks(text, fitted, labels=None, known=None):
+    """The rank of each token of a text, given the fitted ones. All are lists of terms."""
+    n = len(fitted)
+    df = Counter(term for other in fitted for term in set(other))
+    count = Counter(term for other in fitted for term in other)
+    early = Counter()
+    for other in fitted:
+        for term in set(other):
+            early[term] += 4096 * 4 // (4 + other.index(term)) / 4096
+    mean_early = early.total() / max(df.total(), 1)
+
+    result = []
+    for position, term in enumerate(text):
+        if term not in df or (known is not None and term not in known):
+            result.append(None)
+            continue
+        score = TF["default"](text.count(term), 0, 0) * IDF["default"](df[term], n)
+        focus = ((early[term] + 5 * mean_early) / ((df[term] + 5) * mean_early)) ** 1.5
+        focus *= 1 + 8 * 4 / (4 + text.index(term))
+        j = text[: position + 1].count(term)
+        if labels:
+            weight = (divergence(term, fitted, labels) + 1e-6) / j**3
+        else:
+            weight = df[term] / (df[term] + 1.5 * n**0.25) / j**2
+            residual = math.log2(n / df[term]) + math.log2(1 - math.exp(-count[term] / n))
+            focus *= math.log((n + 1) / df[term]) * math.sqrt(0.5 + max(residual, 0))
+        result.append(score * weight * focus ** (1 / (1 + (len(text) / 300) ** 4)))
+    return result
+
+
+def divergence(term, fitted, labels):
+    pairs = list(zip(fitted, labels, strict=True))
+    usual = Counter(label for text, label in pairs for _ in set(text))
+    own = Counter(label for text, label in pairs if term in text)
+    total = 0
+    for label in usual:
+        expected = usual[label] / usual.total()
+        found = (own[label] + 10 * expected) / (own.total() + 10)
+        total += found * math.log(found / expected)
+    return total
+
+
+def within_budget(text, fitted, budget, labels=None, known=None, protected=()):
+    """The tokens that stay, in order."""
+    values = ranks(text, fitted, labels, known)
+    stay = [at for at, term in enumerate(text) if term in protected]
+    others = [at for at, value in enumerate(values) if value is not None and at not in stay]
+    others.sort(key=lambda at: -values[at])
+    stay += others[: max(budget - len(stay), 0)]
+    return [text[at] for at in sorted(stay)]

@@ -20,7 +20,16 @@ from vocabtool.tfidf.options import Options, Selection
 
 COMMANDS = [vt.shorten, vt.score, vt.fit, vt.scan, vt.thresholds, vt.cluster]
 TAKE_TFIDF_OPTIONS = [vt.Tfidf, vt.Tfidf.load, vt.TfidfVectorizer, *COMMANDS]
-TFIDF_METHODS = ["fit", "fit_transform", "partial_fit", "save", "score", "shorten", "transform"]
+TFIDF_METHODS = [
+    "sequences",
+    "fit",
+    "fit_transform",
+    "partial_fit",
+    "save",
+    "score",
+    "shorten",
+    "transform",
+]
 VECTORIZER_METHODS = ["fit", "fit_transform", "get_feature_names_out", "transform"]
 METHODS = [
     *(getattr(vt.Tfidf, name) for name in TFIDF_METHODS),
@@ -153,7 +162,10 @@ def test_without_scikit_learn_a_call_says_what_to_install(call):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: vt.shorten("in.txt", "out"), "Choose one of threshold=T, keep=SHARE and top=K."),
+        (
+            lambda: vt.shorten("in.txt", "out"),
+            "Choose one of keep=SHARE, max_tokens=N, threshold=T and top=K.",
+        ),
         (lambda: vt.shorten("in.txt", "out", threshold="x"), "threshold cannot be"),
         (lambda: vt.shorten("in.txt", "out", keep=30), "keep cannot be"),
         (lambda: vt.Tfidf(min_df="x"), "min_df cannot be"),

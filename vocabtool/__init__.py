@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 __all__ = [
+    "Shortener",
     "Tfidf",
     "TfidfVectorizer",
     "VocabtoolError",
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from vocabtool.corpus.commands import fit, score, shorten
     from vocabtool.corpus.model import Tfidf
     from vocabtool.corpus.scan import scan
+    from vocabtool.corpus.shortener import Shortener
     from vocabtool.corpus.vectorizer import TfidfVectorizer
     from vocabtool.errors import VocabtoolError
     from vocabtool.tfidf.formulas import formulas
@@ -42,6 +44,7 @@ if TYPE_CHECKING:
 else:
     # A type checker must not see `__getattr__`, or it would accept every misspelt name.
     _MODULES = {
+        "Shortener": "corpus.shortener",
         "Tfidf": "corpus.model",
         "TfidfVectorizer": "corpus.vectorizer",
         "VocabtoolError": "errors",

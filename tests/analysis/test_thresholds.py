@@ -1,5 +1,6 @@
 import shlex
 from pathlib import Path
+from random import Random
 
 import pandas as pd
 import pytest
@@ -31,6 +32,32 @@ def test_each_row_is_what_shorten_does(texts, options):
         assert row["tokens_kept"] == len(kept)
         assert row["terms_kept"] == len(set(kept))
         assert row["empty_texts"] == short.count("")
+    for row in vt.thresholds(texts, **options).budgets:
+        short = model.shorten(keep=row["keep"])
+        assert model.shorten(max_tokens=row["max_tokens"]) == short
+        kept = " ".join(short).split()
+        assert row["tokens_kept"] == len(kept)
+        assert row["terms_kept"] == len(set(kept))
+        assert row["empty_texts"] == short.count("")
+
+
+def random_texts(rng):
+    return [" ".join(f"w{rng.randrange(3000)}" for _ in range(40)) for _ in range(300)]
+
+
+def test_the_accuracy_shows_what_a_cut_costs(cli):
+    labels = ["a", "b"] * 150
+    texts = [f"{label} {text}" for text, label in zip(random_texts(Random(0)), labels, strict=True)]
+    pd.DataFrame({"text": texts, "kind": labels}).to_csv("in.csv", index=False)
+    report = cli("thresholds in.csv --label kind --json").json
+    assert report["budgets"][-1]["accuracy"] == 1
+    assert report["thresholds"][-1]["accuracy"] < 0.6
+    assert "100.0%" in cli("thresholds in.csv --label kind").out
+
+
+def test_held_out_labels_do_not_leak_into_the_weights():
+    report = vt.thresholds(random_texts(Random(1)), label=["a", "b"] * 150)
+    assert report.to_pandas("budgets")["accuracy"].max() < 0.6
 
 
 def test_the_page_shows_what_its_command_does(cli, open_page):
@@ -38,7 +65,7 @@ def test_the_page_shows_what_its_command_does(cli, open_page):
     cli(
         "thresholds",
         Path("my texts.txt"),
-        "--html page.html --min-length 2 --vocab",
+        "--html page.html --min-length 2 --unknown score --vocab",
         SAMPLES / "words.csv",
     )
     page = open_page("page.html")

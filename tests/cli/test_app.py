@@ -50,7 +50,7 @@ def test_a_workbook_library_is_loaded_only_to_write_its_kind(ending, needed):
 def test_the_demo_adds_words_that_then_survive(cli, refused):
     assert len(cli("demo").out.splitlines()) < 20
     assert "impeller" not in read("vocabtool-demo/before.txt")
-    assert "impeller" in read("vocabtool-demo/after.txt")
+    assert {"pump", "impeller"} <= set(read("vocabtool-demo/after.txt").splitlines()[0].split())
     assert "vocabtool-demo-2" in cli("demo").out
     assert "not empty" in refused("demo vocabtool-demo")
 

@@ -136,10 +136,10 @@ def test_score_tables(cli):
 
 def test_the_summary(cli):
     command = ["shorten", SAMPLES / "texts.txt", "--vocab", SAMPLES / "words.csv"]
-    report = cli(*command, "--keep 30% -o a.txt --json").json
+    report = cli(*command, "--threshold 30% -o a.txt --json").json
     assert report["tokens_out"] == len(read("a.txt").split()) <= 0.3 * report["tokens_in"]
     assert report["unknown_words"][0] == {"word": "impeller", "count": 2}
-    printed = cli(*command, "--keep 30%").err.partition("--threshold ")[2].partition(";")[0]
+    printed = cli(*command, "--threshold 30%").err.partition("--threshold ")[2].partition(";")[0]
     assert cli(*command, "--threshold", printed).out == read("a.txt")
     assert "The scores run from" in cli("shorten --threshold 99", SAMPLES / "texts.txt").err
     summary = cli(*command, "--formula sklearn --top 1").err

@@ -44,6 +44,7 @@ def folder(name):
     "options",
     [
         "--keep 30% --split line --vocab words.txt --unknown score",
+        "--threshold 30% --split line --vocab words.txt --unknown score",
         "--top 3 --average all --norm l2",
     ],
 )
@@ -58,6 +59,24 @@ def test_fit_equals_one_process(cli, client):
     cli("fit in -o alone")
     cli("fit in -o spread --scheduler", client.scheduler.address)
     assert Path("spread").read_bytes() == Path("alone").read_bytes()
+
+
+def test_labels_and_numbers_equal_one_process(cli, client):
+    for number in range(12):
+        write(f"sorted/{number % 3}/{number}.txt", read(f"in/{number:02}.txt"))
+    command = "shorten sorted --split line --label folder --min-df 2 --keep 20% -o"
+    cli(command, "alone.npy")
+    cli(command, "spread.npy --scheduler", client.scheduler.address)
+    assert Path("spread.npy").read_bytes() == Path("alone.npy").read_bytes()
+
+
+def test_labels_follow_the_rows_that_dask_has_sorted():
+    frame = pd.DataFrame({"text": TEXTS, "label": [len(text) % 3 for text in TEXTS]})
+    frame = frame.sample(frac=1, random_state=0)
+    texts = dd.from_pandas(frame["text"], npartitions=4)
+    expected = vt.Tfidf(min_df=2).fit(frame["text"], frame["label"]).shorten(keep=0.2)
+    found = vt.Tfidf(min_df=2).fit(texts, frame["label"]).shorten(texts, keep=0.2).compute()
+    assert found.to_dict() == expected.to_dict()
 
 
 class Killer(SchedulerPlugin):

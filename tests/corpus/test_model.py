@@ -80,7 +80,7 @@ def test_bad_calls(call, cause):
 
 @given(st.lists(st.lists(st.text("abc -", max_size=12), max_size=4), min_size=1, max_size=3))
 def test_parts_merge_into_exactly_the_whole(parts):
-    whole, stepwise, merged = (vt.Tfidf(["a-b", "c"], min_df=2) for _ in range(3))
+    whole, stepwise, merged = (vt.Tfidf(["a-b", "c"]) for _ in range(3))
     whole.fit([text for part in parts for text in part])
     for part in parts:
         stepwise.partial_fit(part)
@@ -88,6 +88,12 @@ def test_parts_merge_into_exactly_the_whole(parts):
     for name, model in enumerate([whole, stepwise, merged]):
         model.save(str(name))
     assert Path("0").read_bytes() == Path("1").read_bytes() == Path("2").read_bytes()
+
+    cut = vt.Tfidf(["a-b", "c"], min_df=2)
+    for part in parts:
+        cut.partial_fit(part)
+    expected = vt.Tfidf(["a-b", "c"], min_df=2).partial_fit(whole)
+    pd.testing.assert_frame_equal(cut.terms, expected.terms)
 
 
 def test_saved_statistics(cli, refused):

@@ -62,6 +62,15 @@ def test_an_edited_sheet_lands(cli, command, sheet, word, cells):
     assert read("words.csv") == read(EXPECTED / f"after-{sheet}.csv")
 
 
+def test_a_budget_from_statistics_without_lengths(cli):
+    result = cli("shorten texts.txt --stats corpus.stats --keep 50%")
+    assert "the budget comes from these texts" in result.err
+    assert "lacks the factor lead" in result.err
+    assert 0 < len(result.out.split()) <= len(read("texts.txt").split()) / 2
+    cli("fit texts.txt --stats corpus.stats -o more.stats")
+    assert "from these texts" in cli("shorten texts.txt --stats more.stats --keep 50%").err
+
+
 def test_the_statistics_give_the_same_results(cli):
     assert cli("score texts.txt --stats corpus.stats").out == read(EXPECTED / "scores.csv")
     assert cli("shorten texts.txt --stats corpus.stats --top 2").out == read(EXPECTED / "short.txt")

@@ -74,9 +74,9 @@ def test_a_stem_leads_to_the_entry_with_the_longest_common_prefix(entries, word)
 @given(
     SIMPLE, st.integers(0, 100), st.sampled_from([{}, {"formula": "bm25"}, {"idf": "df-plus-one"}])
 )
-def test_keep_finds_the_lowest_threshold(texts, percent, options):
+def test_a_percentage_finds_the_lowest_threshold(texts, percent, options):
     model = vt.Tfidf(**options).fit(texts)
-    short = model.shorten(keep=f"{percent}%")
+    short = model.shorten(threshold=f"{percent}%")
     report = model.report
     assert 100 * report.tokens_out <= percent * report.tokens_in
     assert model.shorten(threshold=report.threshold) == short
@@ -100,6 +100,7 @@ def test_threads_block_size_and_spilling_do_not_matter(monkeypatch):
         results.append(
             (
                 model.shorten(keep=0.3),
+                model.shorten(threshold="30%"),
                 model.shorten(top=2, average="all"),
                 model.terms.to_dict(),
                 model.score().to_dict(),

@@ -127,6 +127,7 @@ def test_keras(texts):
     theirs.fit_on_texts(texts)
     expected = by_cell(theirs.texts_to_matrix(texts, "tfidf"), theirs.index_word)
     assert scores(texts, formula="keras") == pytest.approx(expected, abs=1e-6)
+    assert vt.Tfidf(formula="keras").fit(texts).sequences() == theirs.texts_to_sequences(texts)
     terms = vt.Tfidf(formula="keras").fit(texts).terms
     assert terms.set_index("term")["number"].to_dict() == theirs.word_index
 

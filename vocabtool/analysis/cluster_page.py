@@ -12,9 +12,9 @@ from sklearn.feature_selection import f_classif
 
 from vocabtool.analysis.cluster_report import ClusterReport
 from vocabtool.analysis.kmeans import Clustering
-from vocabtool.analysis.labels import Labels
 from vocabtool.analysis.page import LONGEST_LINE, clipped, write_page
 from vocabtool.analysis.samples import Samples
+from vocabtool.corpus.labels import Labels
 from vocabtool.native.arrays import F64, I64
 
 DRAWN_POINTS = 2000

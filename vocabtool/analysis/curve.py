@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from vocabtool.native.arrays import F64, I64, Bools
 from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
-from vocabtool.tfidf.select import droppable, protected_tokens
+from vocabtool.tfidf.threshold import droppable, protected_tokens
 
 # The rows of the table, as shares of the tokens that a threshold decides on.
 TABLE_SHARES = [0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.05, 0.01]

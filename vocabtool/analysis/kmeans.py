@@ -12,7 +12,7 @@ from sklearn.metrics import pairwise_distances, silhouette_samples
 from sklearn.preprocessing import StandardScaler, normalize
 
 from vocabtool.analysis.cluster_report import ClusterReport
-from vocabtool.analysis.labels import Labels
+from vocabtool.analysis.labels import ClusterLabels
 from vocabtool.analysis.samples import Samples
 from vocabtool.errors import VocabtoolError
 from vocabtool.native import arrays
@@ -47,7 +47,7 @@ class Clustering:
     """All that was computed, for the report and the page."""
 
     samples: Samples
-    labels: Labels | None
+    labels: ClusterLabels | None
     method: str  # in words
     points: F64  # the samples, in the space in which distances are measured
     measured_rows: I64  # those that have silhouettes
@@ -67,7 +67,9 @@ def cluster_samples(
     samples: Samples, wanted: list[int], *, components: int | None, standardize: bool, seed: int
 ) -> Clustering:
     """Fit each wanted k that the samples allow, and choose one."""
-    labels = None if samples.labels is None else Labels.of(samples.labels)
+    labels = None if samples.labels is None else ClusterLabels.of(samples.labels)
+    if labels:
+        labels.require_few()
     size = len(samples.names)
     if size < 3:
         raise VocabtoolError(f"There are {size} samples. Clustering needs at least 3.")

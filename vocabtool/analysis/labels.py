@@ -5,7 +5,6 @@ Clusters against labels, and KMeans as a classifier beside a random forest.
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
@@ -13,10 +12,10 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.model_selection import KFold
 
+from vocabtool.corpus.labels import Labels
 from vocabtool.errors import VocabtoolError
 from vocabtool.interface import option
-from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I64, Integers, Strings
+from vocabtool.native.arrays import F64, I64, Integers
 from vocabtool.progress import tracked
 
 MOST_LABELS = 1000
@@ -25,20 +24,15 @@ MOST_FOLDED = 5_000  # samples; of more, only one fold is held out
 MOST_JUDGED = 10_000  # samples; of more, so many are drawn
 
 
-@dataclass(frozen=True)
-class Labels:
-    names: list[str]
-    codes: I64  # each sample's position in `names`, or -1 if it has no label
+class ClusterLabels(Labels):
+    """The samples' labels, as a judge of their clusters."""
 
-    @classmethod
-    def of(cls, cells: Strings) -> "Labels":
-        names = sorted(set(cells.unique().to_pylist()) - {""}, key=_numbers_first)
-        if not 2 <= len(names) <= MOST_LABELS:
+    def require_few(self) -> None:
+        if not 2 <= len(self.names) <= MOST_LABELS:
             raise VocabtoolError(
-                f"{option('label')}: the column has {len(names):,} different values. "
+                f"{option('label')}: the column has {len(self.names):,} different values. "
                 f"Choose one with 2 to {MOST_LABELS:,}."
             )
-        return cls(names, arrays.index_in(cells, arrays.strings(names)))
 
     def table(self, clusters: Integers, k: int, rows: Any = slice(None)) -> I64:
         """How many of these rows each cluster has of each label: k by the number of labels."""
@@ -79,10 +73,3 @@ class Labels:
                 right[name] += int((guess == self.codes[test]).sum())
             tested += len(test)
         return {name: count / tested for name, count in right.items()} | {"tested": tested}
-
-
-def _numbers_first(name: str) -> tuple[bool, int, str]:
-    """A sort key that puts 9 before 10, and both before any word."""
-    if name.isdecimal():
-        return False, len(name), name
-    return True, 0, name

@@ -8,15 +8,14 @@ from typing import Any, TypeAlias
 import numpy as np
 import pyarrow as pa
 
+from vocabtool.corpus.labels import given_labels, is_column, label_cells
 from vocabtool.corpus.opening import is_path, names_files, opened
 from vocabtool.corpus.reports import CorpusReport, corpus_facts
-from vocabtool.corpus.texts import FileTexts, Texts
 from vocabtool.errors import VocabtoolError, counted, listed
 from vocabtool.files import headers
-from vocabtool.files.corpora.reading import read_labels
 from vocabtool.files.corpus_tables import TEXT_HEADERS
 from vocabtool.files.formats.detect import PathLike
-from vocabtool.files.frames import frame_as_table, series_as_text
+from vocabtool.files.frames import frame_as_table
 from vocabtool.files.numbers import as_numbers, number_table
 from vocabtool.files.output import refuse_overwriting
 from vocabtool.files.tables import Table, from_typed
@@ -46,7 +45,7 @@ def read_samples(data: Any, label: Any, options: dict[str, Any], outputs: Output
     """`label` is a column's name or number, or a value for each sample."""
     if isinstance(data, list | tuple) and len(data) == 1 and names_files(data):
         data = data[0]
-    label_column = str(label) if isinstance(label, str | int) else None
+    label_column = str(label) if is_column(label) else None
     if hasattr(data, "tocsr"):
         samples = _from_matrix(data)
     elif table := _number_table(data, options):
@@ -57,25 +56,10 @@ def read_samples(data: Any, label: Any, options: dict[str, Any], outputs: Output
     index = data.index if hasattr(data, "iloc") else None
     labels = samples.labels
     if label is not None and not label_column:
-        labels = _given_labels(label, index, len(samples.names))
+        labels = given_labels(label, index, len(samples.names))
     if labels is not None:
         labels = cleaned(labels)
     return replace(samples, labels=labels, index=index)
-
-
-def _given_labels(values: Any, index: Any, size: int) -> Strings:
-    """A Series is matched with the samples by its index where it can be, and else by position."""
-    import pandas as pd
-
-    labels = pd.Series(values)
-    both_have_index = hasattr(values, "iloc") and index is not None
-    if both_have_index and labels.index.is_unique and index.isin(labels.index).all():
-        labels = labels.loc[index]
-    if len(labels) != size:
-        raise VocabtoolError(
-            f"There are {size:,} samples and {len(labels):,} labels. Give one for each."
-        )
-    return series_as_text(labels)
 
 
 def _from_matrix(matrix: Any) -> Samples:
@@ -150,7 +134,7 @@ def _from_texts(
     with opened(data, {"max_terms": MOST_TERMS} | options, outputs) as (scorer, texts):
         model = scorer.ready_for(texts).model
         matrix = tables.matrix(texts.scores(model))
-        labels = _labels_of_texts(data, texts, label_column) if label_column else None
+        labels = label_cells(label_column, texts) if label_column else None
         summary = list(CorpusReport(**corpus_facts(model, texts)).lines())
         names = texts.names(np.arange(matrix.shape[0]))
     if "max_terms" not in options and matrix.shape[1] == MOST_TERMS:
@@ -170,10 +154,3 @@ def _from_texts(
         summary=summary,
         are_texts=True,
     )
-
-
-def _labels_of_texts(data: Any, texts: Texts, column: str) -> Strings:
-    if isinstance(texts, FileTexts):
-        return read_labels(texts.corpus, column)
-    columns = list(getattr(data, "columns", []))
-    return series_as_text(data[headers.choose(column, columns, "the texts", "column", "label")])

@@ -93,7 +93,7 @@ def _samples(scores: Scores, texts: Texts, steps: I64) -> list[dict[str, Any]]:
     blocks = np.searchsorted([place.first_text for place in places], wanted, "right") - 1
     samples = []
     for block in np.unique(blocks):
-        bags = scores.bags(places[block])
+        bags = scores.bags(scores.tokens.spool.read(places[block]))
         first = bags.block.first_text
         filled = np.flatnonzero(np.diff(bags.block.offsets))
         if not len(filled):

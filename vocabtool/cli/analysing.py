@@ -44,11 +44,15 @@ def scan(
 def shorten(
     context: Context,
     corpus: shared.Corpus,
-    threshold: Annotated[float | None, value("T", "Keep the tokens that score above T.")] = None,
     keep: Annotated[
-        str | None, value("SHARE", "Keep at most this share of all tokens, such as 30%.")
+        str | None, value("SHARE", "Keep this share of all tokens, such as 30%: each text's best.")
     ] = None,
-    top: Annotated[int | None, value("K", "Keep each text's K best terms.")] = None,
+    max_tokens: Annotated[int | None, value("N", "Keep each text's N best tokens.")] = None,
+    threshold: Annotated[
+        str | None, value("T", "Keep the tokens that score above T; or find a T that keeps 30%.")
+    ] = None,
+    top: Annotated[int | None, value("K", "Keep each text's K highest-scoring terms.")] = None,
+    label: shared.Label = None,
     lowercase: Annotated[bool, flag("--lowercase", "Write the tokens in lower case.")] = False,
     output: shared.Output = None,
     vocabulary: shared.Vocabulary = None,
@@ -74,10 +78,11 @@ def shorten(
     scheduler: shared.Scheduler = None,
     json: shared.Json = False,
 ) -> None:
-    """Shorten texts to the words with the highest scores.
+    """Shorten texts to the words that say most.
 
     CORPUS is a text file with a text in each line, several files or a folder with a text in each
-    file, a table with a text in each row, or - for standard input. The output has the same shape.
+    file, a table with a text in each row, or - for standard input. The output has the same shape,
+    or is an array of term numbers if its name ends in .npy.
     """
     report = vt.shorten(corpus, data_target(output, json), **chosen(context))
     show(report, json)
@@ -87,9 +92,11 @@ def score(
     context: Context,
     corpus: shared.Corpus,
     per: Annotated[
-        Literal["text", "token", "term"] | None,
-        choice("A row for each term of each text (the default), each token, or each term."),
+        Literal["text", "token", "term", "label"] | None,
+        choice("A row for each term of each text (the default) or label, or each token or term."),
     ] = None,
+    top: Annotated[int | None, value("K", "Only the K keywords of each text or label.")] = None,
+    label: shared.Label = None,
     output: shared.Output = None,
     vocabulary: shared.Vocabulary = None,
     stem: shared.Stem = False,
@@ -121,6 +128,7 @@ def score(
 def thresholds(
     context: Context,
     corpus: shared.Corpus,
+    label: shared.Label = None,
     html: shared.Html = None,
     vocabulary: shared.Vocabulary = None,
     stem: shared.Stem = False,
@@ -144,7 +152,7 @@ def thresholds(
     average: shared.Average = None,
     json: shared.Json = False,
 ) -> None:
-    """Show what each threshold would keep."""
+    """Show what each budget and threshold would keep."""
     report = vt.thresholds(corpus, **chosen(context))
     show(report, json, data=report.table())
 
@@ -153,6 +161,7 @@ def fit(
     context: Context,
     corpus: shared.Corpus,
     output: Annotated[Path, file("STATS", "The file to save.", "--output", "-o")],
+    label: shared.Label = None,
     vocabulary: shared.Vocabulary = None,
     stem: shared.Stem = False,
     language: shared.Language = None,
@@ -189,9 +198,7 @@ def formulas(json: shared.Json = False) -> None:
 def cluster(
     context: Context,
     data: Annotated[list[Path], argument("DATA", Path)],
-    label: Annotated[
-        str | None, value("COLUMN", 'The labels: a name, a number from 1, or "folder".')
-    ] = None,
+    label: shared.Label = None,
     k: Annotated[
         str | None, value("RANGE", "The numbers of clusters to try. By default, 2-10.", "--k", "-k")
     ] = None,

@@ -12,7 +12,7 @@ from vocabtool.errors import VocabtoolError, os_errors
 from vocabtool.interface import shell_words
 
 PACKAGE = Path(__file__).parents[1]
-SHORTEN = "shorten texts.txt --vocab words.csv --threshold 2 -o"
+SHORTEN = "shorten texts.txt --vocab words.csv --keep 40% -o"
 
 
 def demo(context: Context, folder: Annotated[Path | None, argument("FOLDER", Path)] = None) -> None:
@@ -23,7 +23,7 @@ def demo(context: Context, folder: Annotated[Path | None, argument("FOLDER", Pat
     folder = folder or _unused_folder()
     _copy_samples(folder)
     with chdir(folder):
-        print("1. Shorten the texts to the vocabulary's most telling words.")
+        print("1. Shorten each text to its most telling words of the vocabulary.")
         _run(context, f"{SHORTEN} before.txt")
         print("\n2. An editor adds the missing words from a spreadsheet.")
         _run(context, "extend words.csv new_words.ods")

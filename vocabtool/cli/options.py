@@ -78,6 +78,7 @@ def _as_dictionary(parameter: typer.CallbackParam, texts: list[str] | None) -> A
 Output = Annotated[
     str | None, value("FILE", "Write here. The ending picks the format.", "--output", "-o")
 ]
+Label = Annotated[str | None, value("COLUMN", 'The labels: a name, a number from 1, or "folder".')]
 Html = Annotated[Path | None, file("FILE", "Write a page that works offline.")]
 Json = Annotated[bool, flag("--json", "Print the summary as JSON on standard output.")]
 

@@ -3,20 +3,22 @@
 from __future__ import annotations  # help() then shows the types by their short names
 
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from vocabtool.corpus import saved
 from vocabtool.corpus.opening import is_path, opened
 from vocabtool.corpus.parameters import Average, Paths, Per, Words, documented, given_options
 from vocabtool.corpus.reports import CorpusReport, ShortenReport, corpus_facts
-from vocabtool.corpus.scorer import require_average
+from vocabtool.corpus.scorer import require_average, require_table
 from vocabtool.corpus.shortening import Shortening
 from vocabtool.corpus.texts import FileTexts
-from vocabtool.errors import VocabtoolError, require_choice
+from vocabtool.errors import VocabtoolError
 from vocabtool.files.corpora.corpus import Split
 from vocabtool.files.corpora.writing import write_texts
-from vocabtool.files.formats.detect import PathLike
-from vocabtool.files.output import require_table_name, write_table
+from vocabtool.files.formats.detect import PathLike, suffix
+from vocabtool.files.formats.npy import write_array
+from vocabtool.files.output import output_file, require_table_name, write_table
+from vocabtool.interface import option
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
 from vocabtool.tfidf.options import Amount, Idf, Selection, Share, Tf, Unknown
 
@@ -26,9 +28,11 @@ def shorten(
     corpus: Paths,
     output: PathLike,
     *,
-    threshold: float | None = None,
     keep: Share | None = None,
+    max_tokens: int | None = None,
+    threshold: float | str | None = None,
     top: int | None = None,
+    label: str | int | None = None,
     average: Average | None = None,
     lowercase: bool = False,
     scheduler: Any = None,
@@ -52,25 +56,36 @@ def shorten(
     sheet: str | int | None = None,
     encoding: str | None = None,
 ) -> ShortenReport:
-    """Shorten the texts of files to their best tokens. Give one of `threshold`, `keep` and `top`.
+    """Shorten the texts of files to their best tokens. Give `keep`, or one of the three after it.
 
-    Returns a report with the tokens in and out, the threshold and the coverage. For texts in
-    memory, see `Tfidf.shorten`.
+    Returns a report with the tokens in and out, the budget or threshold, and the coverage. For
+    texts in memory, see `Tfidf.shorten`.
 
     Args:
         corpus: A text file, a table or a folder, or a list of them. "-" is standard input.
-        output: Where the texts go, in the corpus's own shape. "-" is standard output.
+        output: Where the texts go, in the corpus's own shape. "-" is standard output. A .npy file
+            gets the array of `Tfidf.sequences`.
     """
     options = given_options(locals())
-    selection = Selection(threshold=threshold, keep=keep, top=top, lowercase=lowercase)
+    selection = Selection(keep, max_tokens, threshold, top, lowercase)
     require_average(average)
+    if label is not None and (stats or not selection.is_budget):
+        raise VocabtoolError(
+            f"{option('label')} would do nothing here. Labels are learnt in fitting, not with "
+            f"{option('stats')}, and count for {option('keep')} and {option('max_tokens')} alone."
+        )
     with opened(_as_paths(corpus), options, [output], scheduler) as (scorer, texts):
         assert isinstance(texts, FileTexts)
-        scorer = scorer.ready_for(texts)
+        scorer = scorer.ready_for(texts, label)
         shortening = Shortening(scorer, texts, selection, average)
-        blocks = shortening.blocks()
-        write_texts(output, texts.corpus, blocks)
-        next(blocks, None)  # the writer stops at the last text; this lets the pass end
+        if suffix(Path(output)) == ".npy":
+            rows, width = shortening.array_shape()
+            with output_file(Path(output)) as file:
+                write_array(file, (rows, width), shortening.padded(width))
+        else:
+            blocks = shortening.blocks()
+            write_texts(output, texts.corpus, blocks)
+            next(blocks, None)  # the writer stops at the last text; this lets the pass end
         return shortening.report()
 
 
@@ -80,6 +95,8 @@ def score(
     output: PathLike,
     *,
     per: Per = "text",
+    top: int | None = None,
+    label: str | int | None = None,
     average: Average | None = None,
     vocabulary: Words | None = None,
     formula: FormulaName | None = None,
@@ -109,15 +126,21 @@ def score(
     Args:
         corpus: A text file, a table or a folder, or a list of them. "-" is standard input.
         output: The table to write. Its ending picks the format, and "-" is standard output.
+        top: List only so many keywords of each text or label, the best first.
     """
     options = given_options(locals())
-    require_choice("per", per, get_args(Per))
+    require_table(per, top)
+    if per == "label" and label is None:
+        raise VocabtoolError(
+            f"{option('per', per)} needs the labels' column. Add {option('label')}."
+        )
     require_average(average)
     require_table_name(output)
     with opened(_as_paths(corpus), options, [output]) as (scorer, texts):
-        scorer = scorer.ready_for(texts)
-        write_table(Path(output), scorer.score_tables(texts, per, average), "scores")
-        return CorpusReport(**corpus_facts(scorer.model, texts))
+        scorer = scorer.ready_for(texts, label)
+        write_table(Path(output), scorer.score_tables(texts, per, average, top, label), "scores")
+        ranked = top is not None or per == "label"
+        return CorpusReport(**corpus_facts(scorer.model, texts, ranked=ranked))
 
 
 @documented
@@ -125,6 +148,7 @@ def fit(
     corpus: Paths,
     output: PathLike,
     *,
+    label: str | int | None = None,
     scheduler: Any = None,
     vocabulary: Words | None = None,
     formula: FormulaName | None = None,
@@ -158,11 +182,9 @@ def fit(
     """
     options = given_options(locals())
     with opened(_as_paths(corpus), options, [output], scheduler) as (scorer, texts):
-        scorer = scorer.followed_by(texts.count(scorer.lookup, keep_tokens=False))
-        saved.write(Path(output), scorer.model)
-        if not stats:  # the two are equal; the report tells them apart by identity
-            texts.statistics = scorer.model.statistics
-        return CorpusReport(**corpus_facts(scorer.model, texts))
+        scorer = scorer.also_fitted_on(texts, label) if stats else scorer.fitted_on(texts, label)
+        saved.write(Path(output), scorer.measured_model)
+        return CorpusReport(**corpus_facts(scorer.model, texts, ranked=label is not None))
 
 
 def _as_paths(corpus: Any) -> list[Path]:

@@ -5,10 +5,10 @@ shortened texts. It keeps and writes nothing, so Dask can run it again when a wo
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any
 from uuid import uuid4
@@ -20,12 +20,13 @@ from vocabtool import interface, progress
 from vocabtool.corpus.texts import FileTexts, PythonTexts, Texts
 from vocabtool.errors import VocabtoolError, needs_extra
 from vocabtool.files.corpora.corpus import Corpus, CorpusFile
-from vocabtool.native.arrays import F64
+from vocabtool.native.arrays import F64, I64
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.options import Selection
-from vocabtool.tfidf.select import MapParts, Totals
-from vocabtool.tfidf.statistics import Statistics
+from vocabtool.tfidf.scores import MapParts
+from vocabtool.tfidf.select import Totals
+from vocabtool.tfidf.statistics import Statistics, summed
 
 with needs_extra("dask"):
     import dask
@@ -83,9 +84,17 @@ def _apply(function: Callable[..., Any], part: Any, scoring: Scoring) -> Any:
     return function(_read(part, scoring).scores(scoring.model, scoring.means))
 
 
-def _shorten(selection: Selection, part: Any, scoring: Scoring) -> tuple[list[pa.Array], Totals]:
+def _count_by_label(labelled_part: tuple[Any, I64], scoring: Scoring) -> I64:
+    part, labels = labelled_part
+    return _read(part, scoring).count_by_label(scoring.model, labels)
+
+
+def _shorten(
+    selection: Selection, as_numbers: bool, part: Any, scoring: Scoring
+) -> tuple[list[pa.Array], Totals]:
     totals = Totals()
-    blocks = _read(part, scoring).shortened(scoring.model, scoring.means, selection, totals)
+    texts = _read(part, scoring)
+    blocks = texts.shortened(scoring.model, scoring.means, selection, totals, as_numbers)
     return list(blocks), totals
 
 
@@ -116,33 +125,58 @@ def _node(value: Any) -> Any:
 
 class _TextsOnWorkers(Texts):
     parts: list[Any]  # delayed
+    part_ends: list[int]  # how many texts there are up to the end of each, once they are counted
     client: Any = None  # without one, Dask's current scheduler runs the tasks
 
     def map_parts(self, model: Model, means: F64 | None = None) -> MapParts:
         scoring = Scoring(model, means)
         return lambda function: self._map(partial(_apply, function), scoring, "Scoring")
 
+    def count_by_label(self, model: Model, labels: I64) -> I64:
+        of_parts = map(_node, np.split(labels, self.part_ends[:-1]))
+        parts = list(zip(self.parts, of_parts, strict=True))
+        return summed(self._map(_count_by_label, Scoring(model, None), "Counting by label", parts))
+
     def shortened(
-        self, model: Model, means: F64 | None, selection: Selection, totals: Totals
+        self,
+        model: Model,
+        means: F64 | None,
+        selection: Selection,
+        totals: Totals,
+        as_numbers: bool = False,
     ) -> Iterator[pa.Array]:
-        results = self._map(partial(_shorten, selection), Scoring(model, means), "Shortening")
-        for blocks, totals_of_part in results:
+        task = partial(_shorten, selection, as_numbers)
+        for blocks, totals_of_part in self._map(task, Scoring(model, means), "Shortening"):
             totals.add(totals_of_part)
             yield from blocks
 
-    def _map(self, task: Callable[..., Any], shared: Any, description: str) -> Iterator[Any]:
+    def _add_up(self, of_parts: Iterable[Statistics]) -> Statistics:
+        self.statistics = Statistics.empty()
+        self.part_ends = []
+        for statistics in of_parts:
+            self.statistics = self.statistics.followed_by(statistics)
+            self.part_ends.append(self.statistics.texts)
+        return self.statistics
+
+    def _map(
+        self,
+        task: Callable[..., Any],
+        shared: Any,
+        description: str,
+        parts: list[Any] | None = None,
+    ) -> Iterator[Any]:
         """`task(part, shared)` for each part, in order."""
-        results = self._results(dask.delayed(task, pure=False), _node(shared))
+        results = self._results(dask.delayed(task, pure=False), parts or self.parts, _node(shared))
         return progress.tracked(results, description, len(self.parts))
 
-    def _results(self, task: Any, shared: Any) -> Iterator[Any]:
+    def _results(self, task: Any, parts: list[Any], shared: Any) -> Iterator[Any]:
         if self.client is None:
-            yield from dask.compute(*(task(part, shared) for part in self.parts))
+            yield from dask.compute(*(task(part, shared) for part in parts))
             return
         shared = self.client.compute(shared)
         threads = max(sum(self.client.nthreads().values()), 2)
         running: deque[Any] = deque()
-        for part in self.parts:
+        for part in parts:
             running.append(self.client.compute(task(part, shared)))
             if len(running) > TASKS_PER_THREAD * threads:  # results must not pile up in memory
                 yield running.popleft().result()
@@ -164,15 +198,17 @@ class DaskFiles(_TextsOnWorkers, FileTexts):
         ]
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
-        self.statistics = Statistics.empty()
+        return self._add_up(self._statistics_of_parts(lookup))
+
+    def _statistics_of_parts(self, lookup: Lookup) -> Iterator[Statistics]:
+        """On the way, the corpus gets what the workers have learnt by reading."""
         texts_per_file = []
         for statistics, texts, notes in self._map(_count_files, lookup, "Reading the texts"):
-            self.statistics = self.statistics.followed_by(statistics)
             self.corpus.notes |= notes
             texts_per_file += texts
+            yield statistics
         for file, texts in zip(self.corpus.files, texts_per_file, strict=True):
             file.texts = texts
-        return self.statistics
 
 
 def _with_absolute_path(file: CorpusFile) -> CorpusFile:
@@ -204,10 +240,12 @@ class DaskSeries(_TextsOnWorkers):
         return "from a Dask Series"
 
     def count(self, lookup: Lookup, keep_tokens: bool = True) -> Statistics:
-        self.statistics = Statistics.empty()
-        for statistics in self._map(_count_partition, lookup, "Reading the texts"):
-            self.statistics = self.statistics.followed_by(statistics)
-        return self.statistics
+        return self._add_up(self._map(_count_partition, lookup, "Reading the texts"))
+
+    @cached_property
+    def index(self) -> Any:
+        """For aligning labels: Dask may have sorted the rows."""
+        return self.dask_series.index.compute()
 
     def scores(self, model: Model, means: F64 | None = None) -> Any:
         raise VocabtoolError(

@@ -5,23 +5,26 @@ from __future__ import annotations  # help() then shows the types by their short
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar, get_args, overload
+from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, TypeVar, overload
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from vocabtool.corpus import saved
 from vocabtool.corpus.opening import as_texts
 from vocabtool.corpus.parameters import Average, Per, Words, documented, given_options
 from vocabtool.corpus.reports import ShortenReport
-from vocabtool.corpus.scorer import Scorer, require_average
+from vocabtool.corpus.scorer import Scorer, require_average, require_table
 from vocabtool.corpus.shortening import Shortening
 from vocabtool.corpus.texts import Texts
-from vocabtool.errors import VocabtoolError, require_choice
+from vocabtool.errors import VocabtoolError
 from vocabtool.files.formats.detect import PathLike
 from vocabtool.files.frames import table_as_frame
 from vocabtool.files.output import refuse_overwriting
 from vocabtool.reports import html_table
 from vocabtool.tfidf import tables
+from vocabtool.tfidf.budget import NO_LIMIT
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
 from vocabtool.tfidf.options import Amount, Idf, Selection, Share, Tf, Unknown
 
@@ -41,6 +44,7 @@ class SeriesLike(Protocol):
 
 Series = TypeVar("Series", bound=SeriesLike)
 AnyTexts: TypeAlias = Iterable[Any] | os.PathLike[str] | SeriesLike
+AnyLabels: TypeAlias = Iterable[Any] | SeriesLike
 
 
 @documented
@@ -115,27 +119,29 @@ class Tfidf:
             path: The file to write. Your own tf and idf functions are not saved in it.
         """
         refuse_overwriting(path, [])
-        saved.write(Path(path), self._scorer.model)
+        saved.write(Path(path), self._scorer.measured_model)
 
     @documented
-    def fit(self, texts: AnyTexts) -> Self:
-        """Learn N, and each term's count and df, in place of any before. Returns this model."""
-        self._scorer = self._scorer.fitted_on(as_texts(texts))
+    def fit(self, texts: AnyTexts, labels: AnyLabels | None = None) -> Self:
+        """Learn the statistics of these texts, in place of any before. Returns this model."""
+        self._scorer = self._scorer.fitted_on(as_texts(texts), labels)
         return self
 
-    def partial_fit(self, texts: AnyTexts | Tfidf) -> Self:
+    @documented
+    def partial_fit(self, texts: AnyTexts | Tfidf, labels: AnyLabels | None = None) -> Self:
         """Add to what was learnt, with the result of one `fit` on all. Returns this model.
 
         Args:
             texts: Texts as for `fit`, or another fitted model.
         """
-        if isinstance(texts, Tfidf):
-            other = texts._scorer.model
-            self._scorer.require_same_counting(saved.counting(other.lookup), "The other model")
-            later = other.statistics
-        else:
-            later = as_texts(texts).count(self._scorer.lookup, keep_tokens=False)
-        self._scorer = self._scorer.followed_by(later)
+        if not isinstance(texts, Tfidf):
+            self._scorer = self._scorer.also_fitted_on(as_texts(texts), labels)
+            return self
+        if labels is not None:
+            raise VocabtoolError("A model takes no labels afterwards. Give them to its own fit.")
+        other = texts._scorer.measured_model
+        self._scorer.require_same_counting(saved.counting(other.lookup), "The other model")
+        self._scorer = self._scorer.followed_by(other.statistics)
         return self
 
     @overload
@@ -143,8 +149,9 @@ class Tfidf:
         self,
         texts: Series,
         *,
-        threshold: float | None = None,
         keep: Share | None = None,
+        max_tokens: int | None = None,
+        threshold: float | str | None = None,
         top: int | None = None,
         average: Average | None = None,
         lowercase: bool = False,
@@ -155,8 +162,9 @@ class Tfidf:
         self,
         texts: Iterable[str | None] | os.PathLike[str],
         *,
-        threshold: float | None = None,
         keep: Share | None = None,
+        max_tokens: int | None = None,
+        threshold: float | str | None = None,
         top: int | None = None,
         average: Average | None = None,
         lowercase: bool = False,
@@ -167,8 +175,9 @@ class Tfidf:
         self,
         texts: Iterable[object],
         *,
-        threshold: float | None = None,
         keep: Share | None = None,
+        max_tokens: int | None = None,
+        threshold: float | str | None = None,
         top: int | None = None,
         average: Average | None = None,
         lowercase: bool = False,
@@ -179,8 +188,9 @@ class Tfidf:
         self,
         texts: None = None,
         *,
-        threshold: float | None = None,
         keep: Share | None = None,
+        max_tokens: int | None = None,
+        threshold: float | str | None = None,
         top: int | None = None,
         average: Average | None = None,
         lowercase: bool = False,
@@ -191,18 +201,19 @@ class Tfidf:
         self,
         texts: AnyTexts | None = None,
         *,
-        threshold: float | None = None,
         keep: Share | None = None,
+        max_tokens: int | None = None,
+        threshold: float | str | None = None,
         top: int | None = None,
         average: Average | None = None,
         lowercase: bool = False,
     ) -> Any:
-        """Keep each text's best tokens, in order. Give one of `threshold`, `keep` and `top`.
+        """Keep each text's best tokens, in order. Give `keep`, or one of the three after it.
 
         Returns a Series with the same index for a Series, and otherwise a list. Lists of tokens
         stay lists. See `report` afterwards, except for a Dask Series, which is shortened lazily.
         """
-        selection = Selection(threshold=threshold, keep=keep, top=top, lowercase=lowercase)
+        selection = Selection(keep, max_tokens, threshold, top, lowercase)
         require_average(average)
         if texts is None:  # a fitted Dask Series is shortened like one that is given
             texts = getattr(self._scorer.fitted_texts, "dask_series", None)
@@ -222,22 +233,71 @@ class Tfidf:
         self.report = None
         return texts.shorten_lazily(shortening.model, shortening.means, shortening.selection)
 
+    @overload
+    def sequences(
+        self, texts: AnyTexts | None = None, *, keep: None = None, max_tokens: None = None
+    ) -> list[list[int]]: ...
+
+    @overload
+    def sequences(
+        self,
+        texts: AnyTexts | None = None,
+        *,
+        keep: Share | None = None,
+        max_tokens: int | None = None,
+    ) -> NDArray[np.int32]: ...
+
+    @documented
+    def sequences(
+        self,
+        texts: AnyTexts | None = None,
+        *,
+        keep: Share | None = None,
+        max_tokens: int | None = None,
+    ) -> Any:
+        """Return the texts as the numbers that their terms have in `terms`, for a neural network.
+
+        With a budget, they are shortened and padded with zeros at the end: an array with a row
+        for each text, as wide as the budget. Without one, they are whole, as lists.
+        """
+        is_whole = keep is None and max_tokens is None
+        selection = Selection(keep=keep, max_tokens=NO_LIMIT if is_whole else max_tokens)
+        shortening = Shortening(self._scorer, self._read(texts), selection, None)
+        if is_whole:
+            return [row for rows in shortening.blocks(as_numbers=True) for row in rows.to_pylist()]
+        _, width = shortening.array_shape()
+        array = np.concatenate([np.zeros((0, width), np.int32), *shortening.padded(width)])
+        self.report = shortening.report()
+        return array
+
     @documented
     def score(
-        self, texts: AnyTexts | None = None, *, per: Per = "text", average: Average | None = None
+        self,
+        texts: AnyTexts | None = None,
+        *,
+        per: Per = "text",
+        top: int | None = None,
+        average: Average | None = None,
+        labels: AnyLabels | None = None,
     ) -> pd.DataFrame:
         """Return the scores as a DataFrame.
 
-        Per text, its columns are text, term, count and score. Per token, they are text, position,
-        token, term, number and score. Per term, it is `terms`. The column text holds a Series'
-        index, or else a position from 0.
+        Per text, its columns are text, term, count and score; `top` adds rank and weight. Per
+        token, they are text, position, token, term, number and score. Per term, it is `terms`. Per
+        label, they are label, rank, term, df and weight. The column text holds a Series' index,
+        or else a position from 0.
+
+        Args:
+            top: List only so many keywords of each text or label, the best first.
+            labels: For `per="label"`, a label for each text. The fitted texts have their own.
         """
-        require_choice("per", per, get_args(Per))
+        require_table(per, top)
         if per == "term":
             return self.terms
         counted = self._read(texts)
-        frame = table_as_frame(pa.concat_tables(self._scorer.score_tables(counted, per, average)))
-        if counted.index is not None:
+        batches = self._scorer.score_tables(counted, per, average, top, labels)
+        frame = table_as_frame(pa.concat_tables(batches))
+        if counted.index is not None and "text" in frame:
             frame["text"] = counted.index.to_flat_index().take(frame["text"])
         return frame
 

@@ -49,8 +49,11 @@ def opened(
             for output in outputs:
                 refuse_overwriting(output, inputs)
             if hasattr(corpus, "columns"):
-                corpus = corpus[text_column(list(corpus.columns), reading.column, "the DataFrame")]
-            texts = as_texts(corpus)
+                name = text_column(list(corpus.columns), reading.column, "the DataFrame")
+                texts = as_texts(corpus[name])
+                texts.table = corpus
+            else:
+                texts = as_texts(corpus)
 
         if options.get("stats"):
             yield Scorer.load(options["stats"], options), texts

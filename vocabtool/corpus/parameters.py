@@ -19,7 +19,7 @@ Call = TypeVar("Call", bound=Callable[..., Any])
 Paths: TypeAlias = PathLike | Sequence[PathLike]
 Words: TypeAlias = PathLike | Iterable[Any]  # a `Vocabulary` is a path, and a DataFrame is iterable
 Average: TypeAlias = Literal["all", "containing"]
-Per: TypeAlias = Literal["text", "token", "term"]
+Per: TypeAlias = Literal["text", "token", "term", "label"]
 
 TFIDF_OPTIONS = [field.name for field in fields(Options)]
 READING_OPTIONS = [field.name for field in fields(Reading)]
@@ -47,7 +47,12 @@ Args:
     texts: A Series, a list, a generator, lists of tokens, a `Path` or a Dask Series. A missing
         value is an empty text.
     average: Score each term by its mean over "all" texts, or over those "containing" it.
-    per: A row for each term of each "text", for each "token", or for each "term" of the corpus.
+    per: A row for each term of each "text", for each "token", for each "term" of the corpus, or
+        for each telling term of each "label".
+    label: The column of the texts' labels, or "folder" for the folder of each file. A term then
+        weighs by how unevenly it falls over them.
+    labels: A label for each text; a missing one is allowed. A term then weighs by how unevenly it
+        falls over them. A Series is aligned by its index with a Series of texts.
     scheduler: A Dask scheduler's address, or a client, on whose workers the work runs.
 """
 

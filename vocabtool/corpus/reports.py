@@ -12,7 +12,9 @@ from vocabtool.interface import Verbatim, option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.reports import SHOWN, Report, percent
+from vocabtool.tfidf.factors import factor_names
 from vocabtool.tfidf.model import Model
+from vocabtool.tfidf.statistics import Statistics
 
 LONGEST_WORD = 200  # in a report
 
@@ -27,11 +29,14 @@ class CorpusReport(Report):
     # The share of the tokens that the vocabulary has, or else the fitted statistics.
     coverage: float | None
     unknown_words: list[dict[str, Any]]  # the commonest, each with its word and count
+    rank: str | None = None  # its factors, where it was used
     notes: list[str] = field(default_factory=list)
 
     def lines(self) -> Iterator[str]:
         yield f"{counted(self.texts, 'text')}, {self.source}"
         yield f"Formula {self.formula}"
+        if self.rank:
+            yield f"Rank {self.rank}"
         yield self._result_line()
         if self.coverage is not None:
             yield self._coverage_line(self.coverage)
@@ -52,12 +57,15 @@ class CorpusReport(Report):
 class ShortenReport(CorpusReport):
     tokens_out: int
     empty_texts: int
+    max_tokens: int | None
     threshold: float | None
     top: int | None
     average: str | None
 
     def _result_line(self) -> str:
-        if self.top:
+        if self.max_tokens:
+            rule = option("max_tokens", self.max_tokens)
+        elif self.top:
             rule = option("top", self.top)
         else:
             rule = option("threshold", Verbatim(exact_digits(self.threshold or 0)))
@@ -75,14 +83,14 @@ def exact_digits(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def corpus_facts(model: Model, texts: Texts) -> dict[str, Any]:
-    """The fields of `CorpusReport`, for texts that have been read."""
+def corpus_facts(model: Model, texts: Texts, *, ranked: bool = False) -> dict[str, Any]:
+    """The fields of `CorpusReport`, for texts that have been read, and maybe `ranked`."""
     statistics = texts.statistics
     are_fitted_texts = statistics is model.statistics
     coverage = None
     unknown_words = []
     if model.lookup.has_vocabulary or not are_fitted_texts:
-        unknown_counts = np.where(texts.known(model), 0, statistics.count)
+        unknown_counts = np.where(texts.verdicts(model).known, 0, statistics.count)
         coverage = 1 - int(unknown_counts.sum()) / max(statistics.tokens, 1)
         unknown_words = _commonest(statistics.terms, unknown_counts)
     return {
@@ -93,8 +101,16 @@ def corpus_facts(model: Model, texts: Texts) -> dict[str, Any]:
         "terms": len(statistics.terms),
         "coverage": coverage,
         "unknown_words": unknown_words,
-        "notes": list(_notes(model, are_fitted_texts)),
+        "rank": _describe_rank(model.statistics) if ranked else None,
+        "notes": list(_notes(model, are_fitted_texts, ranked)),
     }
+
+
+def _describe_rank(statistics: Statistics) -> str:
+    description = " · ".join(["score", *factor_names(statistics)])
+    if statistics.has_labels:
+        description += f", from {counted(len(statistics.label_names or []), 'label')}"
+    return description
 
 
 def _commonest(terms: Strings, counts: I64) -> list[dict[str, Any]]:
@@ -111,10 +127,12 @@ def _commonest(terms: Strings, counts: I64) -> list[dict[str, Any]]:
     ]
 
 
-def _notes(model: Model, are_fitted_texts: bool) -> Iterator[str]:
+def _notes(model: Model, are_fitted_texts: bool, ranked: bool) -> Iterator[str]:
     lookup = model.lookup
     if not are_fitted_texts:
         yield f"The statistics are those of {counted(model.statistics.texts, 'fitted text')}."
+    if ranked and model.statistics.early is None:
+        yield "They hold no positions, so the rank lacks the factor lead. Fit anew to get it."
     if lookup.unmatchable:
         yield (
             f"{counted(lookup.unmatchable, 'entry', 'entries')} of the vocabulary cannot match, "

@@ -22,7 +22,7 @@ from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.statistics import Statistics
 from vocabtool.words import Terms
 
-VERSION = 1
+VERSION = 2  # version 1 lacks the fields of `Statistics` that have a default
 OWN_FUNCTION = "own function"  # stands for a tf or idf function of the user's
 SIGNS_OF_DAMAGE = (
     zipfile.BadZipFile,
@@ -105,8 +105,7 @@ def _read_archive(archive: Any, path: Path) -> Saved:
     facts = json.loads(archive["facts"].tobytes())
     require_version(path, facts["version"], VERSION)
     statistics = _unpack("statistics", Statistics, facts, archive)
-    if not len(statistics.terms) == len(statistics.count) == len(statistics.df):
-        raise ValueError("the columns differ in length")
+    _require_sound(statistics)
     vocabulary = None
     if facts["vocabulary"]:
         vocabulary = _unpack("vocabulary", Terms, facts, archive)
@@ -116,6 +115,15 @@ def _read_archive(archive: Any, path: Path) -> Saved:
         vocabulary=vocabulary,
         counting=facts["counting"],
     )
+
+
+def _require_sound(statistics: Statistics) -> None:
+    columns = [statistics.count, statistics.df, statistics.early]
+    if any(column.shape != (len(statistics.terms),) for column in columns if column is not None):
+        raise ValueError("the columns differ in length")
+    tables = [statistics.lengths, statistics.label_df]
+    if any(table.shape[1:] != (3,) or (table < 0).any() for table in tables if table is not None):
+        raise ValueError("a table is not one of counts")
 
 
 def _unpack(prefix: str, record_type: Any, facts: dict[str, Any], archive: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, reduce
 from operator import add
 from pathlib import Path
@@ -11,18 +12,22 @@ import numpy as np
 import pyarrow as pa
 
 from vocabtool.corpus import saved
+from vocabtool.corpus.labels import Labels
 from vocabtool.corpus.parameters import TFIDF_OPTIONS, Average, Per, Words, given_options
 from vocabtool.corpus.texts import Texts
-from vocabtool.errors import VocabtoolError, require_choice
+from vocabtool.errors import VocabtoolError, require_choice, require_whole
 from vocabtool.files.formats.detect import PathLike
 from vocabtool.interface import option
+from vocabtool.native import arrays
 from vocabtool.native.arrays import F64
 from vocabtool.tfidf import tables
+from vocabtool.tfidf.budget import Lengths, fitted_lengths
+from vocabtool.tfidf.labels import best_terms
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.options import Options
 from vocabtool.tfidf.scores import means, score_sums
-from vocabtool.tfidf.statistics import Statistics
+from vocabtool.tfidf.statistics import NO_ROWS, Statistics, summed
 
 
 class Scorer:
@@ -43,6 +48,7 @@ class Scorer:
         self.lookup = lookup
         self.statistics = statistics
         self.fitted_texts = fitted_texts
+        self.fitted_labels: Labels | None = None  # of those texts
 
     @classmethod
     def new(cls, given: dict[str, Any]) -> "Scorer":
@@ -80,9 +86,9 @@ class Scorer:
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle leaves out the texts, which are numbers in a temporary file."""
-        state = vars(self) | {"fitted_texts": None}
-        state.pop("model", None)  # with its caches; it is made again when it is needed
-        return state
+        statistics = self.statistics and self.measured_model.statistics
+        state = vars(Scorer(self.options, self.lookup, statistics))
+        return state | {"_score_sums": vars(self).get("_score_sums")}
 
     @cached_property
     def model(self) -> Model:
@@ -90,20 +96,65 @@ class Scorer:
             raise VocabtoolError("This model is not fitted yet. Call fit(texts) first.")
         return Model(self.options, self.lookup, self.statistics)
 
-    def fitted_on(self, texts: Texts) -> "Scorer":
-        return Scorer(self.options, self.lookup, texts.count(self.lookup), texts)
+    @cached_property
+    def measured_model(self) -> Model:
+        """With the fitted texts' lengths after the cuts, which only a budget or a save needs."""
+        if self.fitted_texts is not None:
+            self.model.statistics.lengths = self.fitted_texts.measure(self.model)
+        return self.model
+
+    def lengths_for(self, texts: Texts) -> Lengths:
+        """What a budget is found from: the fitted texts, or failing those the texts at hand."""
+        fitted = fitted_lengths(self.measured_model)
+        if fitted is not None:
+            return fitted
+        if not hasattr(texts, "statistics"):  # a Dask Series that is shortened lazily
+            texts.count(self.lookup)
+        at_hand = Lengths.of(texts.measure(self.model), texts.statistics.tokens)
+        return replace(at_hand, source="at hand")
+
+    def fitted_on(self, texts: Texts, label: Any = None) -> "Scorer":
+        """`label` is a column's name, or a value for each text."""
+        scorer = Scorer(self.options, self.lookup, texts.count(self.lookup), texts)
+        if label is not None:
+            scorer.fitted_labels = Labels.of_texts(label, texts)
+            scorer.fitted_labels.require_groups()
+            scorer._learn_labels(texts, scorer.fitted_labels)
+        return scorer
+
+    def also_fitted_on(self, texts: Texts, label: Any = None) -> "Scorer":
+        """As if it had been fitted on its own texts, and then on these."""
+        later = texts.count(self.lookup)
+        labels = None if label is None else Labels.of_texts(label, texts)
+        # The cuts depend on the whole, so the later texts are measured once that is known.
+        scorer = self.followed_by(replace(later, lengths=NO_ROWS))
+        whole = scorer.model.statistics
+        if whole.lengths is not None:
+            whole.lengths = summed([whole.lengths, texts.measure(scorer.model)])
+        if labels is not None:
+            scorer._learn_labels(texts, labels)
+        return scorer
 
     def followed_by(self, later: Statistics) -> "Scorer":
-        """As if it had been fitted on its own texts, and then on those behind `later`."""
-        earlier = self.statistics or Statistics.empty()
+        earlier = self.measured_model.statistics if self.statistics else Statistics.empty()
         return Scorer(self.options, self.lookup, earlier.followed_by(later))
 
-    def ready_for(self, texts: Texts) -> "Scorer":
+    def _learn_labels(self, texts: Texts, labels: Labels) -> None:
+        table = texts.count_by_label(self.model, labels.codes)
+        self.model.statistics.add_labels(arrays.strings(labels.names), table)
+
+    def ready_for(self, texts: Texts, label: Any = None) -> "Scorer":
         """Read the texts, and fit on them unless there are saved statistics."""
         if self.statistics is None:
-            return self.fitted_on(texts)
+            return self.fitted_on(texts, label)
         texts.count(self.lookup)
         return self
+
+    def labels_of(self, texts: Texts, label: Any) -> Labels | None:
+        """For texts that have been read: the given labels, or else those that were fitted."""
+        if texts is self.fitted_texts and label is None:
+            return self.fitted_labels
+        return None if label is None else Labels.of_texts(label, texts)
 
     def require_same_counting(self, counting: dict[str, Any], place: str) -> None:
         """Refuse statistics that were counted in another way than this scorer counts."""
@@ -142,15 +193,35 @@ class Scorer:
         """A row for each scored term. Entries that the fitted texts never had come last."""
         return tables.per_term(self.model, self._score_sums)
 
-    def score_tables(self, texts: Texts, per: Per, average: Average | None) -> Iterator[pa.Table]:
+    def score_tables(
+        self, texts: Texts, per: Per, average: Average | None, top: int | None, label: Any
+    ) -> Iterator[pa.Table]:
         """The batches of a table of scores, for texts that have been read."""
         if per == "term":
             seen_terms = np.count_nonzero(self.model.table.count)
             return iter([self.term_table()[:seen_terms]])
         scores = texts.scores(self.model, self.averages(average))
-        if per == "text":
-            return tables.per_text(scores, texts.names)
-        return tables.per_token(scores, texts.names)
+        if per == "token":
+            return tables.per_token(scores, texts.names)
+        if per == "label":
+            labels = self.labels_of(texts, label)
+            if labels is None:
+                raise VocabtoolError(f"{option('per', 'label')} needs a label for each text.")
+            return iter([best_terms(scores, arrays.strings(labels.names), labels.codes, top)])
+        if top is not None:
+            return tables.best_per_text(scores, texts.names, top)
+        return tables.per_text(scores, texts.names)
+
+
+def require_table(per: Per, top: int | None) -> None:
+    """Check the options that choose a table of scores."""
+    require_choice("per", per, get_args(Per))
+    require_whole("top", top, 1)
+    if top is not None and per not in ("text", "label"):
+        raise VocabtoolError(
+            f"{option('top')} lists the best terms of each text or label. "
+            f"Leave out {option('per', per)}."
+        )
 
 
 def require_average(average: Average | None) -> None:

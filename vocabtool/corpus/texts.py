@@ -19,14 +19,16 @@ from vocabtool.files.corpora.reading import BLOCK_BYTES, expected_bytes, read_bl
 from vocabtool.files.formats.lines import MOST_TEXT_BYTES
 from vocabtool.files.frames import as_series, is_arrow_backed, series_as_array
 from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I64, Bools, Strings
+from vocabtool.native.arrays import F64, I64, Strings
+from vocabtool.tfidf.budget import measure_lengths
 from vocabtool.tfidf.count import Tokens, read_tokens
+from vocabtool.tfidf.labels import count_by_label
 from vocabtool.tfidf.lookup import Lookup
-from vocabtool.tfidf.model import Model
+from vocabtool.tfidf.model import Model, Verdicts
 from vocabtool.tfidf.options import Selection
-from vocabtool.tfidf.scores import Scores
-from vocabtool.tfidf.select import MapParts, Totals, shortened
-from vocabtool.tfidf.statistics import Statistics
+from vocabtool.tfidf.scores import MapParts, Scores
+from vocabtool.tfidf.select import Shape, Totals, shortened
+from vocabtool.tfidf.statistics import Statistics, summed
 
 TOKEN_LISTS = (list, tuple, np.ndarray)  # the types of a text that is already tokenised
 NOT_TEXTS = (bytes, Mapping, set, Iterator, os.PathLike)
@@ -43,8 +45,8 @@ class Texts:
     statistics: Statistics
     are_lists = False  # already tokenised
     index: Any = None  # of a pandas Series
+    table: Any = None  # the DataFrame, if they are a column of one
     _last_scores: Scores | None = None
-    _last_means: F64 | None = None
 
     def blocks(self) -> Iterator[pa.Array]:
         raise NotImplementedError
@@ -75,26 +77,44 @@ class Texts:
     def scores(self, model: Model, means: F64 | None = None) -> Scores:
         """The last are kept, since making them judges every term."""
         scores = self._last_scores
-        if scores is None or scores.model is not model or self._last_means is not means:
+        if scores is None or scores.model is not model or scores.means is not means:
             scores = Scores(model, self.tokens, means)
             self._last_scores = scores
-            self._last_means = means
         return scores
 
-    def known(self, model: Model) -> Bools:
-        """Whether the model knows each term of these texts."""
+    def verdicts(self, model: Model) -> Verdicts:
+        """On each term of these texts."""
         if self._last_scores and self._last_scores.model is model:
-            return self._last_scores.verdicts.known
-        return model.judge(self.statistics.terms).known
+            return self._last_scores.verdicts
+        return model.judge(self.statistics.terms)
+
+    def measure(self, model: Model) -> I64:
+        """The table `Statistics.lengths` under this model. The first pass has it if none is cut."""
+        verdicts = self.verdicts(model)
+        counted = self.statistics.lengths
+        if counted is not None and verdicts.scored.all() and not verdicts.protected.any():
+            return counted
+        return summed(self.map_parts(model)(measure_lengths))
+
+    def count_by_label(self, model: Model, labels: I64) -> I64:
+        """The table `Statistics.label_df`, from a label's number for each text."""
+        return count_by_label(self.scores(model), labels)
 
     def map_parts(self, model: Model, means: F64 | None = None) -> MapParts:
         """In one process, all texts are one part."""
         return lambda function: [function(self.scores(model, means))]
 
     def shortened(
-        self, model: Model, means: F64 | None, selection: Selection, totals: Totals
+        self,
+        model: Model,
+        means: F64 | None,
+        selection: Selection,
+        totals: Totals,
+        as_numbers: bool = False,
     ) -> Iterator[pa.Array]:
-        return shortened(self.scores(model, means), selection, totals, self.are_lists)
+        shape: Shape = "tokens" if self.are_lists else "string"
+        scores = self.scores(model, means)
+        return shortened(scores, selection, totals, "numbers" if as_numbers else shape)
 
 
 def _text_bytes(block: pa.Array) -> int:

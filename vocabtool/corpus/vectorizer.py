@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from vocabtool.corpus.model import AnyTexts, Tfidf
 from vocabtool.corpus.parameters import MODEL_OPTIONS, Words, documented
-from vocabtool.errors import VocabtoolError, needs_extra
+from vocabtool.corpus.scikit import TextStep, read_stop_words
+from vocabtool.errors import VocabtoolError
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I64
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
@@ -19,22 +20,9 @@ from vocabtool.tfidf.options import Amount, Idf, Options, Tf, Unknown
 if TYPE_CHECKING:
     from scipy.sparse import csr_matrix
 
-try:
-    from sklearn.base import BaseEstimator, TransformerMixin
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-    from sklearn.utils.validation import check_is_fitted
-except ImportError:
-    # help(vocabtool) and `import *` need the class even so. Making one gives the install hint.
-    class BaseEstimator:  # type: ignore[no-redef]
-        pass
-
-    class TransformerMixin:  # type: ignore[no-redef]
-        def __init_subclass__(cls, auto_wrap_output_keys: None = None) -> None:
-            pass
-
 
 @documented
-class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc, call-arg]
+class TfidfVectorizer(TextStep, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """A scikit-learn transformer with the options of `Tfidf`. It needs the extra "cluster".
 
     By default it gives the matrix of scikit-learn's own, with the columns in the same order.
@@ -63,11 +51,7 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         max_terms: int | None = None,
         stop_words: Words | None = None,
     ) -> None:
-        arguments = locals()
-        with needs_extra("cluster"):
-            import sklearn  # noqa: F401
-        for name in MODEL_OPTIONS:  # scikit-learn wants each as an attribute, unchecked
-            setattr(self, name, arguments[name])
+        self._keep_parameters(locals(), MODEL_OPTIONS)
 
     def fit(self, raw_documents: AnyTexts, y: Any = None) -> Self:
         """Learn the terms and their idf. Returns this vectorizer.
@@ -91,8 +75,7 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
             options["norm"] = None
         elif not self.norm:
             options["norm"] = "none"
-        if isinstance(self.stop_words, str) and self.stop_words == "english":
-            options["stop_words"] = ENGLISH_STOP_WORDS
+        options["stop_words"] = read_stop_words(self.stop_words)
         return options
 
     def _column_order(self) -> I64:
@@ -117,7 +100,7 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         Args:
             raw_documents: Texts, as for `Tfidf.transform`.
         """
-        check_is_fitted(self)
+        self._require_fitted()
         matrix = self.model_.transform(raw_documents)
         column_of_term = np.empty(len(self.order_), matrix.indices.dtype)
         column_of_term[self.order_] = np.arange(len(self.order_))
@@ -139,7 +122,7 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
         Args:
             input_features: Not used. A pipeline passes it.
         """
-        check_is_fitted(self)
+        self._require_fitted()
         terms = arrays.pick(self._model.table.terms, self.order_)
         return np.array(terms.to_pylist(), object)
 
@@ -152,9 +135,3 @@ class TfidfVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=Non
     def idf_(self) -> F64:
         """The idf of each column."""
         return self._model.idf(self._model.table.df[self.order_])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags

@@ -120,7 +120,7 @@ def output_folder(path: Path) -> Iterator[Path]:
 
 
 def require_table_name(path: PathLike) -> None:
-    if suffix(Path(path)) in (".xls", ".xlsm", ".dic", ".json", ".html", ".pdf"):
+    if suffix(Path(path)) in (".xls", ".xlsm", ".dic", ".json", ".npy", ".html", ".pdf"):
         raise VocabtoolError(
             f"{path}: a table cannot be written in this format. End the name in {TABLE_ENDINGS}."
         )

@@ -6,13 +6,15 @@ as. Start at `model.Model`. The first pass, `count.read_tokens`, turns texts int
 tokenize    where the tokens are
 phrases     entries of several tokens, such as O-Ring
 lookup      which term a form counts as (`stems` finds an entry by its stem)
-statistics  N, and each term's count and df
+statistics  N, each term's count, df and earliness, and the texts' lengths
 spool       keeps the numbers for the second pass
 
 The second pass works on those numbers, a block at a time:
 
-formulas    tf, idf and norm, as tables (`options` picks from them)
+formulas    tf, idf, norm and the factors of the rank, as tables (`options` picks from them)
 scores      each text's terms and their scores
-select      which tokens stay (`top` finds a text's best terms, `joining` writes the texts)
+ranks       scores times factors (`factors` computes those of each term, `labels` counts for them)
+budget      the number of tokens for each text that keeps a share; `threshold` is its counterpart
+select      which tokens stay (`top` finds a text's best, `joining` writes the texts)
 tables      scores as tables and as a sparse matrix
 """

@@ -19,17 +19,22 @@ from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import AHEAD, prefetch
 from vocabtool.native.threads import threaded
 from vocabtool.native.utf8 import require_utf8
+from vocabtool.tfidf.formulas import earliness
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.phrases import MERGED, Phrases
 from vocabtool.tfidf.spool import Block, Spool
-from vocabtool.tfidf.statistics import Statistics
+from vocabtool.tfidf.statistics import EARLY_UNIT, Statistics, summed
 from vocabtool.tfidf.tokenize import Spans, find_tokens
 
 # The columns of a term's tallies, side by side so that one cache miss fetches all.
 COUNT = 0
 DF = 1
 LAST_TEXT = 2  # the number, from 1, of the last text that had the term
-TALLY_WIDTH = 3
+EARLY = 3
+TALLY_WIDTH = 4
+
+# By position, as whole numbers. The last is 0, and stands for all later ones.
+EARLINESS = (EARLY_UNIT * earliness(np.arange(4 * EARLY_UNIT))).astype(np.int32)
 
 ODD_SPACING = r"[\t-\r\x1c-\x1f\x85]|[^\PZ ]|  "  # any white space but single plain spaces
 
@@ -150,6 +155,7 @@ class _Counter:
         self.form_count = 0
         self.text_count = 0
         self.token_count = 0
+        self.text_lengths: list[I64] = []  # for each block, a table like `Statistics.lengths`
 
     def add_forms(self, forms: Strings) -> None:
         terms, misread = self.lookup.terms(self.lookup.keys(forms))
@@ -161,8 +167,10 @@ class _Counter:
 
     def count(self, block: Block) -> None:
         self.seen_count = tally(
-            block, self.term_of_form, self.tallies, self.seen_terms, self.seen_count
+            block, self.term_of_form, EARLINESS, self.tallies, self.seen_terms, self.seen_count
         )
+        lengths, texts = np.unique(np.diff(block.offsets), return_counts=True)
+        self.text_lengths.append(np.column_stack([np.zeros_like(lengths), lengths, texts]))
         self.text_count += len(block.offsets) - 1
         self.token_count += len(block.forms)
 
@@ -180,6 +188,8 @@ class _Counter:
             terms=terms,
             count=self.tallies[TALLY_WIDTH * seen + COUNT],
             df=self.tallies[TALLY_WIDTH * seen + DF],
+            early=self.tallies[TALLY_WIDTH * seen + EARLY],
+            lengths=summed(self.text_lengths),  # as if every token were scored
         )
         return Tokens(
             spool=spool,
@@ -198,10 +208,13 @@ def _placed(array: I32, start: int, values: I32) -> I32:
 
 
 @kernel
-def tally(block: Block, term_of_form: I32, tallies: I64, seen_terms: I32, seen_count: int) -> int:
+def tally(
+    block: Block, term_of_form: I32, early: I32, tallies: I64, seen_terms: I32, seen_count: int
+) -> int:
     """Count a block's tokens, by `term_of_form[forms]`, into `tallies[terms, TALLY_WIDTH]`.
 
     `seen_terms[terms]` lists `seen_count` terms in order of first sight. Returns the new count.
+    `early` is `EARLINESS`.
     """
     first_text, offsets, forms = block
     last_token = len(forms) - 1
@@ -219,6 +232,8 @@ def tally(block: Block, term_of_form: I32, tallies: I64, seen_terms: I32, seen_c
                 seen_terms[seen_count] = term
                 seen_count += 1
             tallies[row + COUNT] += 1
-            tallies[row + DF] += tallies[row + LAST_TEXT] != text_number
+            is_first = tallies[row + LAST_TEXT] != text_number
+            tallies[row + DF] += is_first
+            tallies[row + EARLY] += is_first * early[min(token - offsets[text], len(early) - 1)]
             tallies[row + LAST_TEXT] = text_number
     return seen_count

@@ -18,10 +18,16 @@ LEGEND = [
     "c is the term's count in the text, L the text's tokens, "
     "N the fitted texts and df those that hold the term.",
 ]
+RANK_LEGEND = [
+    "A budget goes by rank = score · the factors. One that fades has the power 1/(1 + (L/300)⁴).",
+    "e = 4/(4 + the tokens before the term's first), Σe its sum over the term's fitted texts and "
+    "ē its mean over all terms.",
+    "C is the term's tokens in the fitted texts, and j numbers its tokens in one text.",
+]
 
 
 class Factor(NamedTuple):
-    """A tf or an idf: how it is written, and how it is computed on NumPy arrays."""
+    """A tf, an idf or a factor of the rank: how it is written, and its function of NumPy arrays."""
 
     text: str
     function: Callable[..., Any]
@@ -99,14 +105,59 @@ TOKENIZERS: dict[TokenizerName, str] = {
     "keras": "lower-cased text, split at space, tab, newline and ASCII punctuation other than '",
 }
 
+LABEL_PRIOR = 10  # imagined texts with the usual labels, which each term gets beside its own
+
+
+def earliness(position: Any) -> Any:
+    """1 for a text's first token, at position 0, and falling towards 0."""
+    return 4 / (4 + position)
+
+
+def fading(L: Any) -> Any:
+    """Near 1 for a short text, which says little but its topic; near 0 for a long one.
+
+    The topic of a long text survives any cut. Its budget is better spent on words that many texts
+    share, which carry all else: tone, stance, genre.
+    """
+    return 1 / (1 + (L / 300) ** 4)
+
+
+def _burstiness(df: Any, N: float, C: Any) -> Any:
+    """From the residual idf: how much rarer a term is than if its tokens fell by chance."""
+    by_chance = -N * np.expm1(-C / N)
+    return np.sqrt(0.5 + np.log2(by_chance / df).clip(0))
+
+
+# The factors of the rank. `LABEL_FACTORS` and `PLAIN_FACTORS` say which are used.
+RANK: dict[str, Factor] = {
+    "support": Factor("df/(df + 1.5·N^¼)", lambda df, N: df / (df + 1.5 * N**0.25)),
+    "labels": Factor(
+        f"KL(the labels of the term's texts and {LABEL_PRIOR} usual ones ‖ the usual labels)",
+        lambda share, usual: share * log(share / usual),  # to be summed over the labels
+    ),
+    "repeat": Factor("1/j², with labels 1/j³", lambda j, labels: j ** (-3.0 if labels else -2.0)),
+    "rarity": Factor("ln((N+1)/df)", lambda df, N: log((N + 1) / df)),
+    "burstiness": Factor("√(0.5 + max(0, log2(N·(1 − exp(−C/N))/df)))", _burstiness),
+    "lead": Factor(
+        "((Σe + 5ē)/((df+5)·ē))^1.5",
+        lambda df, sum_e, mean_e: ((sum_e + 5 * mean_e) / ((df + 5) * mean_e)) ** 1.5,
+    ),
+    "position": Factor("1 + 8e", lambda e: 1 + 8 * e),
+}
+PLAIN_FACTORS = ["support", "repeat", "rarity", "burstiness", "lead", "position"]
+LABEL_FACTORS = ["labels", "repeat", "lead", "position"]
+FADING_FACTORS = ["rarity", "burstiness", "lead", "position"]
+
 
 @dataclass(repr=False)
 class FormulaTable(Report):
     formulas: list[dict[str, str]]  # formula, tokenizer, tf, idf, norm
     parts: list[dict[str, str]]  # option, name, is
+    factors: list[dict[str, str]]  # factor, used, fades, is
 
     def lines(self) -> list[str]:
-        return [*_table(self.formulas), "", *_table(self.parts), "", *LEGEND]
+        scores = [*_table(self.formulas), "", *_table(self.parts), "", *LEGEND]
+        return [*scores, "", *_table(self.factors), "", *RANK_LEGEND]
 
 
 def _table(rows: list[dict[str, str]]) -> list[str]:
@@ -116,9 +167,9 @@ def _table(rows: list[dict[str, str]]) -> list[str]:
 
 
 def formulas() -> FormulaTable:
-    """List the named formulas, and the parts that can replace one of theirs.
+    """List the named formulas, the parts that can replace one of theirs, and the rank's factors.
 
-    Returns a report that prints as two tables. Its `formulas` and `parts` are their rows.
+    Returns a report that prints as three tables. `formulas`, `parts` and `factors` are their rows.
     """
     named = [
         {
@@ -141,4 +192,19 @@ def formulas() -> FormulaTable:
         for keyword, choices in texts.items()
         for name, text in choices.items()
     ]
-    return FormulaTable(formulas=named, parts=parts)
+    factors = [
+        {
+            "factor": name,
+            "used": _when_used(name),
+            "fades": "yes" if name in FADING_FACTORS else "no",
+            "is": factor.text,
+        }
+        for name, factor in RANK.items()
+    ]
+    return FormulaTable(formulas=named, parts=parts, factors=factors)
+
+
+def _when_used(factor: str) -> str:
+    if factor not in LABEL_FACTORS:
+        return "without labels"
+    return "always" if factor in PLAIN_FACTORS else "with labels"

@@ -11,6 +11,7 @@ from vocabtool.errors import VocabtoolError
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I32, I64, Bools, Integers, Strings
 from vocabtool.native.interning import Interner
+from vocabtool.tfidf.factors import TermFactors, term_factors
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.options import Options, arity
 from vocabtool.tfidf.statistics import Statistics
@@ -23,7 +24,7 @@ class Verdicts:
     fitted: I32  # the position in the statistics, or -1
     known: Bools  # an entry; without a vocabulary, a fitted term
     scored: Bools
-    protected: Bools  # survives any threshold, scored or not
+    protected: Bools  # survives any threshold or budget, scored or not
     idf: F64
 
 
@@ -48,6 +49,13 @@ class Model:
         self.statistics = statistics
 
     def judge(self, terms: Strings) -> Verdicts:
+        return self._on_fitted_terms if terms is self.statistics.terms else self._judge(terms)
+
+    @cached_property
+    def _on_fitted_terms(self) -> Verdicts:
+        return self._judge(self.statistics.terms)
+
+    def _judge(self, terms: Strings) -> Verdicts:
         fitted = self._positions(terms)
         known, scored, protected = self._classify(terms, fitted)
         if self.options.max_terms is not None:
@@ -77,6 +85,14 @@ class Model:
             count=at(self.statistics.count, fitted),
             df=at(self.statistics.df, fitted),
         )
+
+    @cached_property
+    def factors(self) -> TermFactors:
+        return term_factors(self.statistics)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Sent to another process without what is cached."""
+        return {name: getattr(self, name) for name in ("options", "lookup", "statistics")}
 
     def idf(self, df: I64) -> F64:
         texts = float(self.statistics.texts)

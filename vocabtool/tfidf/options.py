@@ -5,12 +5,11 @@ This is their one definition. The public calls take their help from the `Args` h
 
 import inspect
 import math
-import numbers
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, TypeGuard, get_args
 
 from vocabtool.errors import VocabtoolError, quoted, require_choice, require_whole
 from vocabtool.interface import Verbatim, option
@@ -116,40 +115,58 @@ class Options:
 
 @dataclass(frozen=True)
 class Selection:
-    """Which tokens stay in a shortened text. Exactly one of the first three is set.
+    """Which tokens stay in a shortened text. Exactly one of the first four is set.
 
     Args:
-        threshold: Keep the tokens that score above this.
-        keep: Keep at most this share of all tokens, such as "30%" or 0.3.
-        top: Keep so many of each text's best terms.
+        keep: Give each text the largest budget that keeps at most this share of the fitted
+            corpus's tokens, such as "30%" or 0.3.
+        max_tokens: The budget itself: keep so many of each text's best tokens.
+        threshold: Keep the tokens that score above this. "30%" is the lowest threshold that keeps
+            at most that share of all tokens.
+        top: Keep all tokens of so many of each text's highest-scoring terms.
         lowercase: Write the tokens in lower case.
     """
 
-    threshold: float | None = None
     keep: Share | None = None
+    max_tokens: int | None = None
+    threshold: float | str | None = None
     top: int | None = None
     lowercase: bool = False
 
     def __post_init__(self) -> None:
-        rules = [self.threshold, self.keep, self.top]
+        rules = [self.keep, self.max_tokens, self.threshold, self.top]
         if sum(rule is not None for rule in rules) != 1:
             raise VocabtoolError(
-                f"Choose one of {option('threshold', Verbatim('T'))}, "
-                f"{option('keep', Verbatim('SHARE'))} and {option('top', Verbatim('K'))}. "
-                f"A good start is {option('keep', '30%')}."
+                f"Choose one of {option('keep', Verbatim('SHARE'))}, "
+                f"{option('max_tokens', Verbatim('N'))}, {option('threshold', Verbatim('T'))} "
+                f"and {option('top', Verbatim('K'))}. A good start is {option('keep', '30%')}."
             )
-        if self.threshold is not None and not _is_finite_number(self.threshold):
-            raise VocabtoolError(
-                f"{option('threshold')} cannot be {quoted(self.threshold)}. "
-                "Give a number, such as 4."
-            )
+        require_whole("max_tokens", self.max_tokens, 1)
         require_whole("top", self.top, 1)
         if self.keep is not None:
             share("keep", self.keep)
+        if is_percentage(self.threshold):
+            share("threshold", self.threshold)
+        elif self.threshold is not None and not _is_finite_number(self.threshold):
+            raise VocabtoolError(
+                f"{option('threshold')} cannot be {quoted(self.threshold)}. "
+                "Give a number, such as 4, or a percentage, such as 30%."
+            )
+
+    @property
+    def is_budget(self) -> bool:
+        return self.keep is not None or self.max_tokens is not None
 
 
-def _is_finite_number(value: object) -> bool:
-    return isinstance(value, numbers.Real) and math.isfinite(value)
+def is_percentage(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and value.strip().endswith("%")
+
+
+def _is_finite_number(value: Any) -> bool:
+    try:
+        return math.isfinite(float(value))
+    except (ValueError, TypeError, OverflowError):
+        return False
 
 
 def share(keyword: str, value: Share) -> Fraction:

@@ -1,9 +1,9 @@
 """The second pass: each text's distinct terms, with their counts and scores."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -11,14 +11,13 @@ from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I32, I64
 from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import AHEAD, prefetch
-from vocabtool.native.threads import threaded
-from vocabtool.progress import tracked
 from vocabtool.tfidf.count import Tokens
 from vocabtool.tfidf.formulas import NORMS
 from vocabtool.tfidf.model import Model, at
-from vocabtool.tfidf.spool import Block, Place
+from vocabtool.tfidf.spool import Block, Result
 
-Result = TypeVar("Result")
+# Applies a function to each part of a corpus, in this process or on a cluster.
+MapParts: TypeAlias = Callable[[Callable[["Scores"], Any]], Iterable[Any]]
 
 # What stands for a token that is not scored.
 DROPPED = -1
@@ -63,7 +62,7 @@ class Scores:
         self.tokens = tokens
         self.terms = tokens.statistics.terms
         self.verdicts = model.judge(self.terms)
-        self._means = None if means is None else at(means, self.verdicts.fitted)
+        self.means = means
         self._per_thread = threading.local()
 
         # A term's code is its number if it is scored. One place more answers for the term -1.
@@ -73,16 +72,14 @@ class Scores:
         self._code_of_form = codes[tokens.term_of_form]
 
     def map(self, function: Callable[[Bags], Result], description: str) -> Iterator[Result]:
-        """The function of each block, in order, on all cores."""
-        places = self.tokens.spool.places
-        results = threaded(lambda place: function(self.bags(place)), places)
-        return tracked(results, description, len(places))
+        """The function of each block's bags, in order, on all cores."""
+        return self.tokens.spool.map(lambda block: function(self.bags(block)), description)
 
-    def bags(self, place: Place) -> Bags:
-        block = self.tokens.spool.read(place)
-        offsets, terms, counts, items = self._count_items(block)
-        if self._means is not None:
-            return Bags(block, offsets, terms, counts, self._means.take(terms), items)
+    def bags(self, block: Block) -> Bags:
+        offsets, terms, counts, items = self.count_items(block, self._code_of_form)
+        if self.means is not None:
+            scores = at(self.means, self.verdicts.fitted.take(terms))
+            return Bags(block, offsets, terms, counts, scores, items)
         scores = self.verdicts.idf.take(terms)
         scores *= self.model.tf(counts, np.diff(block.offsets), np.diff(offsets))
         bags = Bags(block, offsets, terms, counts, scores, items)
@@ -91,7 +88,7 @@ class Scores:
             _normalise(scores, bags.texts(), power)
         return bags
 
-    def _count_items(self, block: Block) -> Unscored:
+    def count_items(self, block: Block, code_of_form: I32) -> Unscored:
         if not hasattr(self._per_thread, "item_of_term"):
             self._per_thread.item_of_term = np.zeros(len(self.terms), np.int32)
         tokens = len(block.forms)
@@ -101,7 +98,7 @@ class Scores:
             counts=arrays.empty(tokens + 1, np.int32),
             items=arrays.empty(tokens, np.int32),
         )
-        size = fill_bags(block, self._code_of_form, self._per_thread.item_of_term, bags)
+        size = fill_bags(block, code_of_form, self._per_thread.item_of_term, bags)
         return bags._replace(terms=bags.terms[:size], counts=bags.counts[:size])
 
 

@@ -1,32 +1,28 @@
-"""Which tokens stay: by a threshold, by the top of each text, or by a share of the corpus."""
+"""Which tokens stay: by a budget, by a threshold, or by the top terms of each text."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import partial, reduce
-from typing import Any, NamedTuple, TypeAlias
+from functools import partial
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
 from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I32, I64, U8, Strings
+from vocabtool.native.arrays import I32, I64, U8, Strings
 from vocabtool.native.kernels import kernel
 from vocabtool.tfidf.joining import joined
+from vocabtool.tfidf.model import at
 from vocabtool.tfidf.options import Selection
-from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
+from vocabtool.tfidf.ranks import Ranks
+from vocabtool.tfidf.scores import DROPPED, PROTECTED, Bags, Scores
 from vocabtool.tfidf.spool import Block
-from vocabtool.tfidf.top import mark_top
+from vocabtool.tfidf.top import are_among_best
 from vocabtool.words import lowered
 
-# Applies a function to each part of a corpus, in this process or on a cluster.
-MapParts: TypeAlias = Callable[[Callable[[Scores], Any]], Iterable[Any]]
-
-# A score's bin is its leading bits: the sign, the 11 of the exponent and 8 of the fraction.
-BIN_BITS = 20
-BINS = 1 << BIN_BITS
-ALL_BUT_SIGN = (1 << 63) - 1
+# What a shortened text becomes: a string, a list of tokens, or a list of their terms' numbers.
+Shape: TypeAlias = Literal["string", "tokens", "numbers"]
 
 ITEM_SHIFT = -PROTECTED  # makes an index of each value in `Bags.items`, the negative ones too
 
@@ -36,44 +32,50 @@ class Totals:
     """What shortening did."""
 
     tokens: int = 0
+    longest: int = 0  # of the results
     empty_texts: int = 0
+    emptied_texts: int = 0  # those of the empty ones that had a scored token
     lowest: float = math.inf  # of all scores, kept or not
     highest: float = -math.inf
 
     def add(self, other: "Totals") -> None:
         self.tokens += other.tokens
+        self.longest = max(self.longest, other.longest)
         self.empty_texts += other.empty_texts
+        self.emptied_texts += other.emptied_texts
         self.lowest = min(self.lowest, other.lowest)
         self.highest = max(self.highest, other.highest)
 
 
 def shortened(
-    scores: Scores, selection: Selection, totals: Totals, as_lists: bool = False
+    scores: Scores, selection: Selection, totals: Totals, shape: Shape
 ) -> Iterator[pa.Array]:
-    """Blocks of texts, or of lists of tokens. The selection is by threshold or by top."""
-    written = spellings(scores, selection.lowercase)
+    """Blocks of shortened texts. The selection holds a number, not a share."""
+    write = _writer(scores, shape, selection.lowercase)
+    ranks = None if selection.max_tokens is None else Ranks(scores)
     protected = scores.verdicts.protected
     any_protected = protected.any()
 
     def shorten(bags: Bags) -> tuple[pa.Array, Totals]:
-        stays = np.zeros(ITEM_SHIFT + len(bags.terms), np.uint8)
-        stays[ITEM_SHIFT + PROTECTED] = True
+        stays = np.ones(ITEM_SHIFT + len(bags.terms), np.uint8)
+        stays[ITEM_SHIFT + DROPPED] = False
         passes = stays[ITEM_SHIFT:]
-        _mark_selected(bags, selection, passes)
+        if ranks and selection.max_tokens:
+            _drop_beyond_budget(bags, ranks, selection.max_tokens)
+        elif selection.top:
+            passes[:] = are_among_best(bags.offsets, bags.scores, selection.top)
+        else:
+            passes[:] = bags.scores > float(selection.threshold or 0)
         if any_protected:
             passes |= protected.take(bags.terms)
 
         kept_count = keep_tokens(bags.block, bags.items, stays)
-        kept = bags.block.forms[:kept_count]
-        offsets = bags.block.offsets
-        if as_lists:
-            tokens = arrays.pick(written, kept)
-            texts = pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), tokens)
-        else:
-            texts = joined(written, kept, offsets)
-        return texts, Totals(
+        lengths = np.diff(bags.block.offsets)
+        return write(bags.block.forms[:kept_count], bags.block.offsets), Totals(
             tokens=kept_count,
-            empty_texts=int((np.diff(offsets) == 0).sum()),
+            longest=int(lengths.max(initial=0)),
+            empty_texts=int((lengths == 0).sum()),
+            emptied_texts=int(((lengths == 0) & (np.diff(bags.offsets) > 0)).sum()),
             lowest=float(bags.scores.min(initial=math.inf)),
             highest=float(bags.scores.max(initial=-math.inf)),
         )
@@ -83,12 +85,33 @@ def shortened(
         yield texts
 
 
-def _mark_selected(bags: Bags, selection: Selection, passes: U8) -> None:
-    if selection.top is None:
-        passes[:] = bags.scores > float(selection.threshold or 0)
-    else:
-        heap = np.zeros(min(selection.top, len(bags.terms) + 1))
-        mark_top(bags.offsets, bags.scores, heap, passes)
+def _drop_beyond_budget(bags: Bags, ranks: Ranks, budget: int) -> None:
+    """Protected tokens take their places first, and stay even where they are too many."""
+    if budget >= int(np.diff(bags.block.offsets).max(initial=0)):  # no ranks are needed
+        return
+    token_ranks = ranks.of_tokens(bags)
+    stays = are_among_best(bags.block.offsets, token_ranks, budget) | (token_ranks == np.inf)
+    bags.items[:] = np.where(stays, bags.items, DROPPED)
+
+
+def _writer(scores: Scores, shape: Shape, lowercase: bool) -> Callable[[I32, I64], pa.Array]:
+    """A function that makes texts of forms, cut at offsets."""
+    if shape == "numbers":
+        number_of_term = scores.model.table.index.find(scores.terms) + 1
+        return partial(_as_numbers, at(number_of_term, scores.tokens.term_of_form))
+    return partial(_as_tokens if shape == "tokens" else joined, spellings(scores, lowercase))
+
+
+def _as_tokens(written: Strings, forms: I32, offsets: I64) -> pa.Array:
+    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), arrays.pick(written, forms))
+
+
+def _as_numbers(number_of_form: I32, forms: I32, offsets: I64) -> pa.Array:
+    """A protected token that is not scored has no number, and is left out."""
+    numbers = number_of_form.take(forms)
+    offsets = arrays.offsets_of(numbers > 0)[offsets]
+    values = arrays.to_arrow(numbers[numbers > 0])
+    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), values)
 
 
 @kernel
@@ -117,93 +140,3 @@ def spellings(scores: Scores, lowercase: bool = False) -> Strings:
     entries = arrays.pick(scores.model.lookup.vocabulary.words, tokens.misread[misreadings])
     written = arrays.replace(tokens.forms, misreadings, entries)
     return lowered(written) if lowercase else written
-
-
-def droppable(scores: Scores, bags: Bags) -> tuple[F64, I32]:
-    """The scores and counts of the items that a threshold can drop."""
-    if not scores.verdicts.protected.any():
-        return bags.scores, bags.counts
-    unprotected = ~scores.verdicts.protected.take(bags.terms)
-    return bags.scores[unprotected], bags.counts[unprotected]
-
-
-def protected_tokens(scores: Scores) -> int:
-    return int(scores.tokens.statistics.count[scores.verdicts.protected].sum())
-
-
-class _Histogram(NamedTuple):
-    bins: F64  # [BINS]; the tokens that a threshold can drop, by their scores
-    tokens: int
-    protected: int
-
-    def plus(self, other: "_Histogram") -> "_Histogram":
-        return _Histogram(
-            self.bins + other.bins, self.tokens + other.tokens, self.protected + other.protected
-        )
-
-
-def threshold_for(share: Fraction, map_parts: MapParts) -> float:
-    """The lowest threshold that keeps at most this share of all tokens, or else the highest score.
-
-    One pass counts the tokens in each bin. A second looks into the one bin that holds the answer.
-    """
-    histogram = reduce(_Histogram.plus, map_parts(_histogram))
-    room = max(math.floor(share * histogram.tokens) - histogram.protected, 0)
-    falling_bins = np.flatnonzero(histogram.bins)[::-1]
-    if not len(falling_bins):
-        return 0.0
-    down_to_bin = np.cumsum(histogram.bins[falling_bins])
-    # The first bin that does not fit, or the last of all.
-    position = min(int(np.searchsorted(down_to_bin, room, "right")), len(falling_bins) - 1)
-
-    parts = map_parts(partial(_scores_in_bin, falling_bins[position]))
-    blocks = [block for part in parts for block in part]
-    values, counts = _tokens_by_score(
-        np.concatenate([values for values, _ in blocks]),
-        np.concatenate([counts for _, counts in blocks]),
-    )
-    lower_in_bin = np.cumsum(counts) - counts
-    at_or_above = down_to_bin[position] - lower_in_bin
-    too_low = values[at_or_above > room]
-    if len(too_low):
-        return float(too_low[-1])
-    return min(0.0, math.ceil(values[0]) - 1.0)  # all stay: a round number below every score
-
-
-def _bins(values: F64) -> I64:
-    """From 0 to BINS, in the order of the values."""
-    bits = (values + 0.0).view(np.int64)  # a copy, in which -0.0 is 0.0
-    # Negative floats sort backwards as integers, so flip them. The shift spreads the sign bit.
-    bits ^= (bits >> 63) & ALL_BUT_SIGN
-    bits >>= 64 - BIN_BITS
-    bits += BINS // 2
-    return bits
-
-
-def _histogram(scores: Scores) -> _Histogram:
-    def count(bags: Bags) -> tuple[int, Any]:
-        """From the block's lowest bin on, since a block uses few."""
-        values, counts = droppable(scores, bags)
-        bins = _bins(values)
-        lowest = int(bins.min(initial=BINS))
-        return lowest, np.bincount(bins - lowest, counts)
-
-    total = np.zeros(BINS)
-    for lowest, counts in scores.map(count, "Finding the threshold"):
-        total[lowest : lowest + len(counts)] += counts
-    return _Histogram(total, scores.tokens.statistics.tokens, protected_tokens(scores))
-
-
-def _scores_in_bin(wanted: int, scores: Scores) -> list[tuple[F64, F64]]:
-    def collect(bags: Bags) -> tuple[F64, F64]:
-        values, counts = droppable(scores, bags)
-        inside = _bins(values) == wanted
-        return _tokens_by_score(values[inside], counts[inside])
-
-    return list(scores.map(collect, "Finding the threshold"))
-
-
-def _tokens_by_score(values: F64, counts: Any) -> tuple[F64, F64]:
-    """The distinct values in ascending order, and the sum of the counts of each."""
-    distinct, inverse = np.unique(values, return_inverse=True)
-    return distinct, np.bincount(inverse, counts).astype(float)

@@ -3,13 +3,18 @@
 import tempfile
 import threading
 import weakref
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from vocabtool.errors import os_errors
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I32, I64
+from vocabtool.native.threads import threaded
+from vocabtool.progress import tracked
+
+Result = TypeVar("Result")
 
 MEMORY_BYTES = 2 << 20
 
@@ -59,3 +64,8 @@ class Spool:
             self._file.readinto(offsets.data)
             self._file.readinto(forms.data)
         return Block(place.first_text, offsets, forms)
+
+    def map(self, function: Callable[[Block], Result], description: str) -> Iterator[Result]:
+        """The function of each block, in order, on all cores."""
+        results = threaded(lambda place: function(self.read(place)), self.places)
+        return tracked(results, description, len(self.places))

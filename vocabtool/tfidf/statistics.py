@@ -1,5 +1,6 @@
-"""What fitting learns, before any cut."""
+"""What fitting learns, before any cut. All of it is whole numbers, so parts add up exactly."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,11 +8,15 @@ from typing import Any
 import numpy as np
 
 from vocabtool.native import arrays
-from vocabtool.native.arrays import I64, Strings
+from vocabtool.native.arrays import I32, I64, Strings
 from vocabtool.native.interning import Interner
 
+EARLY_UNIT = 1 << 12  # the earliness of a text's first token, as a whole number
+NO_ROWS = np.empty((0, 3), np.int64)
+WAITING_ROWS = 1 << 20  # that `summed` collects before it adds them up
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, kw_only=True)
 class Statistics:
     texts: int
     tokens: int
@@ -19,9 +24,24 @@ class Statistics:
     count: I64  # of each term's tokens
     df: I64  # of the texts that hold each term
 
+    # Statistics that 0.1.0 saved lack these two.
+    early: I64 | None = None  # each term's earliness, summed over its texts, in EARLY_UNITs
+    lengths: I64 | None = None  # rows of: protected tokens, those and the scored ones, such texts
+
+    # These two are there only after a fit with labels.
+    label_names: Strings | None = None  # sorted
+    label_df: I64 | None = None  # rows of: term, label, the texts that have both
+
     @classmethod
     def empty(cls) -> "Statistics":
-        return cls(0, 0, arrays.strings([]), np.zeros(0, np.int64), np.zeros(0, np.int64))
+        none = np.zeros(0, np.int64)
+        terms = arrays.strings([])
+        return cls(texts=0, tokens=0, terms=terms, count=none, df=none, early=none, lengths=NO_ROWS)
+
+    @property
+    def has_labels(self) -> bool:
+        """One label alone tells nothing."""
+        return self.label_names is not None and len(self.label_names) > 1
 
     @cached_property
     def index(self) -> Interner:
@@ -33,21 +53,72 @@ class Statistics:
         index = self.index
         del self.index
         numbers = index.add(later.terms)
-        new_terms = len(index) - len(self.terms)
-        count = np.pad(self.count, (0, new_terms))
-        count[numbers] += later.count
-        df = np.pad(self.df, (0, new_terms))
-        df[numbers] += later.df
+
+        def added(ours: I64, theirs: I64) -> I64:
+            total = np.pad(ours, (0, len(index) - len(ours)))
+            total[numbers] += theirs
+            return total
+
         whole = Statistics(
             texts=self.texts + later.texts,
             tokens=self.tokens + later.tokens,
             terms=index.strings(),
-            count=count,
-            df=df,
+            count=added(self.count, later.count),
+            df=added(self.df, later.df),
+            label_names=self.label_names,
+            label_df=self.label_df,
         )
+        if self.early is not None and later.early is not None:
+            whole.early = added(self.early, later.early)
+        if self.lengths is not None and later.lengths is not None:
+            whole.lengths = summed([self.lengths, later.lengths])
+        if later.label_names is not None and later.label_df is not None:
+            whole.add_labels(later.label_names, _renumbered(later.label_df, 0, numbers))
         whole.index = index
         return whole
+
+    def add_labels(self, names: Strings, table: I64) -> None:
+        """Add rows like those of `label_df`, whose labels are positions in `names`."""
+        parts = [(names, table)]
+        if self.label_names is not None and self.label_df is not None:
+            parts.append((self.label_names, self.label_df))
+        united = arrays.strings(sorted({name for part, _ in parts for name in part.to_pylist()}))
+        self.label_names = united
+        self.label_df = summed(
+            _renumbered(rows, 1, arrays.index_in(part, united)) for part, rows in parts
+        )
 
     def __getstate__(self) -> dict[str, Any]:
         """Sent to another process without the index, which is quick to build there."""
         return {name: value for name, value in vars(self).items() if name != "index"}
+
+
+def _renumbered(table: I64, column: int, numbers: I32 | I64) -> I64:
+    table = table.copy()
+    table[:, column] = numbers[table[:, column]]
+    return table
+
+
+def summed(tables: Iterable[Any], no_rows: Any = NO_ROWS) -> Any:
+    """`grouped`, over the rows of all tables."""
+    parts = [no_rows]
+    waiting = 0
+    for table in tables:
+        parts.append(table)
+        waiting += len(table)
+        if waiting > max(WAITING_ROWS, len(parts[0])):  # memory stays near the size of the result
+            parts = [grouped(np.concatenate(parts))]
+            waiting = 0
+    return grouped(np.concatenate(parts))
+
+
+def grouped(table: Any) -> Any:
+    """`groupby([0, 1]).sum()` of an array, whose first two columns hold whole numbers from 0."""
+    if not len(table):
+        return table
+    keys = table[:, 0].astype(np.int64) << 32 | table[:, 1].astype(np.int64)
+    order = np.argsort(keys, kind="stable")
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+    result = table[order[starts]]
+    result[:, 2:] = np.add.reduceat(table[order, 2:], starts)
+    return result

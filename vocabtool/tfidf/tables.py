@@ -10,9 +10,11 @@ import pyarrow.compute as pc
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I32, I64, Bools
 from vocabtool.tfidf.model import Model, at
+from vocabtool.tfidf.ranks import Ranks
 from vocabtool.tfidf.scores import Bags, Scores, means
 from vocabtool.tfidf.select import spellings
 from vocabtool.tfidf.spool import Block
+from vocabtool.tfidf.top import are_among_best
 
 Names: TypeAlias = Callable[[I64], pa.Array]  # what texts are called, by their positions
 
@@ -33,6 +35,27 @@ def per_text(scores: Scores, names: Names) -> Iterator[pa.Table]:
             term=arrays.pick(scores.terms, bags.terms),
             count=bags.counts.astype(np.int64),
             score=bags.scores,
+        )
+
+    return _batches(scores, table)
+
+
+def best_per_text(scores: Scores, names: Names, top: int) -> Iterator[pa.Table]:
+    """Each text's keywords, the best first. The weight is the rank that a budget goes by."""
+    ranks = Ranks(scores)
+
+    def table(bags: Bags) -> pa.Table:
+        weights = ranks.of_items(bags)
+        best = np.flatnonzero(are_among_best(bags.offsets, weights, top))
+        texts = bags.texts()[best]
+        best = best[np.lexsort((-weights[best], texts))]
+        return arrays.table(
+            text=names(bags.block.first_text + texts),
+            rank=np.arange(len(best)) - np.searchsorted(texts, texts) + 1,
+            term=arrays.pick(scores.terms, bags.terms[best]),
+            count=bags.counts[best].astype(np.int64),
+            score=bags.scores[best],
+            weight=weights[best],
         )
 
     return _batches(scores, table)

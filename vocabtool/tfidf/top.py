@@ -1,48 +1,64 @@
-"""The best few terms of each text."""
+"""The best few terms or tokens of each text."""
 
 import numpy as np
 
-from vocabtool.native.arrays import F64, I64, U8
+from vocabtool.native.arrays import F64, I64, U8, Bools
 from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import helper
 
 
-@kernel
-def mark_top(offsets: I64, scores: F64, heap: F64, passes: U8) -> int:
-    """Mark each text's best `top` items in `passes[items]`. Of equal ones, the first win.
+def are_among_best(offsets: I64, values: F64, top: int) -> Bools:
+    """Whether each value is among the `top` highest of its text. Of equal ones, the first win."""
+    passes = np.ones(len(values), np.uint8)
+    longest = int(np.diff(offsets).max(initial=0))
+    if top < longest:
+        mark_top(offsets, values, int(top), np.empty(longest), passes)
+    return passes.view(bool)
 
-    `offsets[texts + 1]` cuts `scores[items]` into texts. `heap[top]` is working memory.
+
+@kernel
+def mark_top(offsets: I64, values: F64, top: int, work: F64, passes: U8) -> int:
+    """In each text of more than `top` values, leave `passes[values]` set for the best alone.
+
+    `offsets[texts + 1]` cuts the values into texts. `work` has room for the longest.
     """
     for text in range(len(offsets) - 1):
         first = offsets[text]
         end = offsets[text + 1]
-        size = min(len(heap), end - first)
-        for place in range(size):
-            heap[place] = -np.inf
-        for item in range(first, end):
-            if scores[item] > heap[0]:
-                replace_least(heap, size, scores[item])
-
-        least = heap[0]
-        ties = 0  # how many items with the least score still pass
-        for place in range(size):
-            ties += heap[place] == least
-        for item in range(first, end):
-            score = scores[item]
-            passes[item] = score > least or (score == least and ties > 0)
-            ties -= score == least
+        if end - first <= top:
+            continue
+        for at in range(first, end):
+            work[at - first] = values[at]
+        least, ties = nth_highest(work, end - first, top)
+        for at in range(first, end):
+            is_tie = values[at] == least
+            passes[at] = (values[at] > least) | (is_tie & (ties > 0))
+            ties -= is_tie
     return 0
 
 
 @helper
-def replace_least(heap: F64, size: int, score: float) -> None:
-    """In a binary heap of the best scores so far, which has the least at 0."""
-    place = 0
-    while 2 * place + 1 < size:
-        child = 2 * place + 1
-        child += child + 1 < size and heap[child + 1] < heap[child]  # the lesser of the two
-        if heap[child] >= score:
-            break
-        heap[place] = heap[child]
-        place = child
-    heap[place] = score
+def nth_highest(work: F64, size: int, n: int) -> tuple[float, int]:
+    """Of `work[:size]`, which it overwrites; and how many of the n highest have that value.
+
+    This is quickselect: each round keeps the values on the right side of a pivot.
+    """
+    while True:
+        pivot = work[size * 5 // 13]  # off the middle, where a symmetric text has its extreme
+        higher = 0
+        equal = 0
+        for at in range(size):
+            higher += work[at] > pivot
+            equal += work[at] == pivot
+        if higher < n <= higher + equal or not equal:  # NaN equals nothing, and must end it too
+            return pivot, n - higher
+
+        is_higher = n <= higher
+        if not is_higher:
+            n -= higher + equal
+        kept = 0
+        for at in range(size):
+            value = work[at]
+            work[kept] = value  # to spare a branch; the next overwrites one that goes
+            kept += (value != pivot) & ((value > pivot) == is_higher)
+        size = kept
