@@ -71,6 +71,10 @@ def shorten(corpus, options=""):
     return f"vocabtool shorten {corpus} --threshold 4 -o ours.txt {options}"
 
 
+def within_budget(corpus):
+    return f"vocabtool shorten {corpus} --keep 30% -o ours.txt"
+
+
 def start():
     pandas, samples = {"`import pandas`": "python -c 'import pandas'"}, HERE.parent / "sample_data"
     command = f"vocabtool shorten {samples}/texts.txt --vocab {samples}/words.csv --keep 30%"
@@ -92,6 +96,9 @@ def tfidf():
             for title, kind in [("Polars", "polars"), ("scikit-learn", "sklearn")]
         }
         compare(f"shorten `{name}`", shorten(corpus), peers, same_words, budget=90)
+    compare(
+        "the same with `--keep 30%`", within_budget(corpus), {"`--threshold 4`": shorten(corpus)}
+    )
     terms = vt.Tfidf().fit(corpus)._scorer.model.statistics.terms.to_pylist()
     vt.Vocabulary("large.csv").extend(
         list(dict.fromkeys([*terms, *map(str.lower, word_list("wpolish", "polish"))]))[:2_000_000]
@@ -127,6 +134,7 @@ def large():
         shorten(corpora.build(CACHE, "zipf200k")),
         {"Polars on a twentieth of it": polars},
     )
+    compare("the same with `--keep 30%`", within_budget(corpora.build(CACHE, "zipf200k")))
 
 
 def extend():
