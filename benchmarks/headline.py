@@ -104,7 +104,7 @@ def tfidf():
         list(dict.fromkeys([*terms, *map(str.lower, word_list("wpolish", "polish"))]))[:2_000_000]
     )
     compare(
-        "the same with a `--vocab` of 2 million words",
+        "`zipf10k` with a `--vocab` of 2 million words",
         shorten(corpus, "--vocab large.csv"),
         {"ours without": shorten(corpus)},
     )
