@@ -65,7 +65,7 @@ def test_the_page_shows_what_its_command_does(cli, open_page):
     cli(
         "thresholds",
         Path("my texts.txt"),
-        "--html page.html --min-length 2 --unknown score --vocab",
+        "--html page.html --min-length 2 --norm l2 --vocab",
         SAMPLES / "words.csv",
     )
     page = open_page("page.html")

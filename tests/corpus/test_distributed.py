@@ -128,3 +128,8 @@ def test_a_bad_file_gives_its_message(refused, client):
     message = refused("fit in -o stats --scheduler", client.scheduler.address)
     assert "bad.txt, line 2" in message
     assert message.endswith(refused("fit in -o stats"))  # the workers name the absolute path
+
+
+def test_thresholds_refuses_a_dask_series():
+    with pytest.raises(vt.VocabtoolError, match="fitted and shortened"):
+        vt.thresholds(dd.from_pandas(pd.Series(TEXTS), npartitions=2))

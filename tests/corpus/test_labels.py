@@ -123,3 +123,51 @@ def test_the_shortener_keeps_a_series_and_ignores_a_continuous_target():
     step = clone(vt.Shortener(max_tokens=2))
     expected = vt.Tfidf().fit(FRAME["text"]).shorten(max_tokens=2)
     pd.testing.assert_series_equal(step.fit_transform(FRAME["text"], np.arange(60) / 7), expected)
+
+
+def test_an_array_of_all_tokens_is_as_wide_for_every_batch():
+    model = vt.Tfidf().fit(["a b c", "a"])
+    assert model.sequences(["a"], keep="100%").shape == (1, 3)
+    assert model.sequences(["a b c a b"], keep="100%").shape == (1, 3)
+
+
+def test_unknown_words_take_no_place_in_an_array():
+    model = vt.Tfidf(["a"], unknown="keep").fit(["x y a", "a"])
+    assert model.sequences(max_tokens=2).tolist() == [[1, 0], [1, 0]]
+    assert model.report.tokens_out == 2
+
+
+def test_a_few_labels_are_left_out():
+    model = vt.Tfidf().fit(FRAME["text"], FRAME["verdict"].where(FRAME.index < 6))
+    expected = vt.Tfidf().fit(FRAME["text"]).shorten(max_tokens=2)
+    assert model.shorten(max_tokens=2).equals(expected)
+    assert "leaves the labels out" in str(model.report)
+
+
+def test_enough_labels_count_among_many_more_texts():
+    many = pd.concat([FRAME] * 10, ignore_index=True)
+    model = vt.Tfidf().fit(many["text"], many["verdict"].where(many.index < 120))
+    assert model.shorten(FRAME["text"], max_tokens=1).tolist() == LAST_WORDS
+
+
+@pytest.mark.parametrize(
+    ("make_y", "is_used"),
+    [
+        (lambda: iter(FRAME["verdict"]), True),
+        (lambda: FRAME[["verdict"]], True),
+        (lambda: [np.nan, *FRAME["verdict"][1:]], True),
+        (lambda: np.arange(60), False),
+        (lambda: [0] * 60, False),
+        (lambda: [["a"], ["a", "b"]] * 30, False),
+    ],
+)
+def test_which_targets_the_shortener_takes_for_labels(make_y, is_used):
+    step = vt.Shortener(max_tokens=1)
+    assert (step.fit_transform(FRAME["text"], make_y()).tolist() == LAST_WORDS) == is_used
+    assert step.model_.report.rank.endswith("from 2 labels") == is_used
+
+
+def test_a_pipeline_names_its_features():
+    pipeline = make_pipeline(vt.Shortener(max_tokens=1), TfidfVectorizer())
+    pipeline.fit(FRAME["text"], FRAME["verdict"])
+    assert pipeline.get_feature_names_out().tolist() == ["broken", "fine"]

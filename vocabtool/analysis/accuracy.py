@@ -1,6 +1,7 @@
 """What shortening costs a classifier, on labelled texts that it has not seen."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -58,13 +59,9 @@ def held_out_accuracies(
     right = np.zeros(1 + len(budgets) + len(thresholds))
     for is_test in tests:
         sample = _sample(_blind_to(scores, labels, drawn[is_test]), drawn)
-        ways: list[tuple[Any, float]] = [
-            (np.ones(len(sample.text)), 0)
-        ]  # values above a limit stay
-        ways += [(-sample.least_budget, -budget - 1) for budget in budgets]
-        ways += [(sample.score, threshold) for threshold in thresholds]
-        for row, (values, limit) in enumerate(tracked(ways, "Classifying", len(ways))):
-            right[row] += _rightly_classified(sample, values > limit, classes, is_test)
+        ways = _what_stays(sample, budgets, thresholds)
+        for row, stays in enumerate(tracked(ways, "Classifying", len(right))):
+            right[row] += _rightly_classified(sample, stays, classes, is_test)
     tested = int(sum(is_test.sum() for is_test in tests))
     every_token, *others = (right / tested).tolist()
     return Accuracies(every_token, others[: len(budgets)], others[len(budgets) :], tested)
@@ -106,6 +103,15 @@ def _sample(scores: Scores, drawn: I64) -> Sample:
 
     parts = list(scores.map(of_block, "Drawing texts"))
     return Sample(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _what_stays(sample: Sample, budgets: list[int], thresholds: list[float]) -> Iterator[Bools]:
+    """Every token, then those within each budget, then those above each threshold."""
+    yield np.ones(len(sample.text), bool)
+    for budget in budgets:
+        yield sample.least_budget <= budget
+    for threshold in thresholds:
+        yield sample.score > threshold
 
 
 def _rightly_classified(sample: Sample, stays: Bools, classes: I64, is_test: Bools) -> int:

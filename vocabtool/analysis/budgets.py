@@ -15,7 +15,10 @@ NEVER = np.iinfo(np.int64).max
 
 
 def least_budgets(ranks: Ranks, bags: Bags) -> I64:
-    """For each token, the least budget that keeps it: 0 if it is protected, or NEVER."""
+    """For each token, the least budget that keeps it: 0 if it is protected, or NEVER.
+
+    It sorts, to answer for all budgets at once. `select` needs one, and is spared that.
+    """
     values = ranks.of_tokens(bags)
     offsets = bags.block.offsets
     texts = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
@@ -29,11 +32,10 @@ def least_budgets(ranks: Ranks, bags: Bags) -> I64:
 
 def budget_rows(scores: Scores, at_hand: Lengths, fitted: Lengths) -> list[dict[str, Any]]:
     """The budgets come from the fitted texts, and what they keep from the texts at hand."""
-    longest = max(int(at_hand.eligible.max(initial=0)), 1)
     percentage_of = {}  # for each budget, the least percentage that gives it
     for percentage in PERCENTAGES:
         budget = fitted.largest_budget(Fraction(percentage, 100))
-        percentage_of[longest if budget == NO_LIMIT else budget] = percentage
+        percentage_of[at_hand.longest if budget == NO_LIMIT else budget] = percentage
     term_budgets = _least_budgets_of_terms(scores)
     return [
         {

@@ -26,6 +26,7 @@ from vocabtool.corpus.scorer import require_average
 from vocabtool.errors import VocabtoolError, needs_extra, require_choice
 from vocabtool.files.corpora.corpus import Split
 from vocabtool.files.formats.detect import PathLike
+from vocabtool.interface import option
 from vocabtool.reports import aligned, percent
 from vocabtool.tfidf.budget import Lengths
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
@@ -171,7 +172,10 @@ def _add_accuracies(report: ThresholdsReport, scores: Scores, labels: Labels) ->
     )
     fitted = scores.model.statistics
     if fitted.has_labels and fitted is not scores.tokens.statistics:
-        report.notes.append("If the statistics know these texts' labels, a budget's is too high.")
+        report.notes.append(
+            "If the statistics were fitted with these very texts' labels, the budgets' accuracy is "
+            f"too high. Then leave out {option('stats')}."
+        )
 
 
 def _rows(curve: Curve, all_tokens: int) -> list[dict[str, Any]]:

@@ -77,8 +77,9 @@ def shorten(
     with opened(_as_paths(corpus), options, [output], scheduler) as (scorer, texts):
         assert isinstance(texts, FileTexts)
         scorer = scorer.ready_for(texts, label)
-        shortening = Shortening(scorer, texts, selection, average)
-        if suffix(Path(output)) == ".npy":
+        is_array = suffix(Path(output)) == ".npy"
+        shortening = Shortening(scorer, texts, selection, average, as_numbers=is_array)
+        if is_array:
             rows, width = shortening.array_shape()
             with output_file(Path(output)) as file:
                 write_array(file, (rows, width), shortening.padded(width))

@@ -33,14 +33,17 @@ class Labels:
     def of_texts(cls, label: Any, texts: Texts) -> Self:
         return cls.of(label_cells(label, texts))
 
-    def require_groups(self) -> None:
+    @property
+    def are_ids(self) -> bool:
+        labelled = np.count_nonzero(self.codes >= 0)
+        return bool(labelled > FEW_TEXTS and len(self.names) > 0.9 * labelled)
+
+    def require_groups(self, least: int = 2) -> None:
         """Refuse labels that do not sort the texts into groups."""
-        labelled = int(np.count_nonzero(self.codes >= 0))
-        are_ids = labelled > FEW_TEXTS and len(self.names) > 0.9 * labelled
-        if len(self.names) < 2 or are_ids:
+        if len(self.names) < least or self.are_ids:
             raise VocabtoolError(
                 f"The labels have {counted(len(self.names), 'different value')} "
-                f"for {counted(labelled, 'text')}. "
+                f"for {counted(len(self.codes), 'text')}. "
                 "Give labels that sort the texts into two or more groups."
             )
 
@@ -83,6 +86,6 @@ def given_labels(values: Any, index: Any, size: int) -> Strings:
         labels = labels.loc[index]
     if len(labels) != size:
         raise VocabtoolError(
-            f"There are {size:,} samples and {len(labels):,} labels. Give one for each."
+            f"There are {size:,} rows and {len(labels):,} labels. Give one for each."
         )
     return series_as_text(labels)

@@ -262,9 +262,9 @@ class Tfidf:
         """
         is_whole = keep is None and max_tokens is None
         selection = Selection(keep=keep, max_tokens=NO_LIMIT if is_whole else max_tokens)
-        shortening = Shortening(self._scorer, self._read(texts), selection, None)
+        shortening = Shortening(self._scorer, self._read(texts), selection, None, as_numbers=True)
         if is_whole:
-            return [row for rows in shortening.blocks(as_numbers=True) for row in rows.to_pylist()]
+            return [row for rows in shortening.blocks() for row in rows.to_pylist()]
         _, width = shortening.array_shape()
         array = np.concatenate([np.zeros((0, width), np.int32), *shortening.padded(width)])
         self.report = shortening.report()
@@ -292,6 +292,10 @@ class Tfidf:
             labels: For `per="label"`, a label for each text. The fitted texts have their own.
         """
         require_table(per, top)
+        if labels is not None and per != "label":
+            raise VocabtoolError(
+                'Here labels are for per="label". To weigh terms, give them to fit.'
+            )
         if per == "term":
             return self.terms
         counted = self._read(texts)

@@ -48,7 +48,7 @@ def opened(
         else:
             for output in outputs:
                 refuse_overwriting(output, inputs)
-            if hasattr(corpus, "columns"):
+            if hasattr(corpus, "columns") and getattr(corpus, "ndim", 2) == 2:  # not a Dask Series
                 name = text_column(list(corpus.columns), reading.column, "the DataFrame")
                 texts = as_texts(corpus[name])
                 texts.table = corpus

@@ -14,7 +14,7 @@ from vocabtool.native.arrays import I64, Strings
 from vocabtool.reports import SHOWN, Report, percent
 from vocabtool.tfidf.factors import factor_names
 from vocabtool.tfidf.model import Model
-from vocabtool.tfidf.statistics import Statistics
+from vocabtool.tfidf.statistics import ENOUGH_PER_LABEL, Statistics
 
 LONGEST_WORD = 200  # in a report
 
@@ -133,6 +133,11 @@ def _notes(model: Model, are_fitted_texts: bool, ranked: bool) -> Iterator[str]:
         yield f"The statistics are those of {counted(model.statistics.texts, 'fitted text')}."
     if ranked and model.statistics.early is None:
         yield "They hold no positions, so the rank lacks the factor lead. Fit anew to get it."
+    if ranked and model.statistics.label_names is not None and not model.statistics.has_labels:
+        yield (
+            "The rank leaves the labels out. It needs two or more kinds, "
+            f"on most texts or on {ENOUGH_PER_LABEL} texts of each."
+        )
     if lookup.unmatchable:
         yield (
             f"{counted(lookup.unmatchable, 'entry', 'entries')} of the vocabulary cannot match, "

@@ -126,6 +126,8 @@ class Scorer:
         """As if it had been fitted on its own texts, and then on these."""
         later = texts.count(self.lookup)
         labels = None if label is None else Labels.of_texts(label, texts)
+        if labels is not None:
+            labels.require_groups(least=0)  # a batch may hold one kind alone
         # The cuts depend on the whole, so the later texts are measured once that is known.
         scorer = self.followed_by(replace(later, lengths=NO_ROWS))
         whole = scorer.model.statistics

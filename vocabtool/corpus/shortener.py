@@ -2,13 +2,18 @@
 
 from __future__ import annotations  # help() then shows the types by their short names
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
+from vocabtool.corpus.labels import Labels
 from vocabtool.corpus.model import AnyTexts, Tfidf
 from vocabtool.corpus.parameters import MODEL_OPTIONS, Words, documented, given_options
 from vocabtool.corpus.scikit import TextStep, read_stop_words
+from vocabtool.files.frames import series_as_text
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
 from vocabtool.tfidf.options import Amount, Idf, Selection, Share, Tf, Unknown
 
@@ -23,8 +28,8 @@ class Shortener(TextStep, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     `max_tokens`, it keeps 30%.
 
     Args:
-        use_labels: Weigh the terms by the classes in `y`. A `y` that is continuous or has several
-            columns is never used.
+        use_labels: Weigh the terms by the classes in `y`. A `y` that is continuous, has several
+            columns or forms no groups is never used.
         stop_words: Words to drop: a list, a file, or "english" for scikit-learn's list.
     """
 
@@ -84,6 +89,14 @@ class Shortener(TextStep, auto_wrap_output_keys=None):  # type: ignore[call-arg]
         """
         return self.fit(raw_documents, y).transform(None)
 
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """Return the name of the one column, so that a pipeline can ask the steps after it.
+
+        Args:
+            input_features: That name, if the texts have one.
+        """
+        return np.array(["text"] if input_features is None else input_features, object)
+
     def _selection(self) -> dict[str, Any]:
         chosen = given_options(vars(self), ["keep", "max_tokens"]) or {"keep": USUAL_SHARE}
         return chosen | {"lowercase": vars(self)["lowercase"]}
@@ -92,8 +105,12 @@ class Shortener(TextStep, auto_wrap_output_keys=None):  # type: ignore[call-arg]
         """By position, as scikit-learn takes them, and not by a Series' index."""
         if y is None or not vars(self)["use_labels"] or hasattr(y, "toarray"):
             return None
-        values = np.asarray(y)
-        if values.ndim == 2 and values.shape[1] == 1:
-            values = values[:, 0]
-        is_continuous = values.dtype.kind == "f" and bool((values % 1 > 0).any())
-        return None if is_continuous or values.ndim != 1 else values
+        columns = pd.DataFrame(np.asarray(list(y) if isinstance(y, Iterator) else y, object))
+        if columns.shape[1] != 1 or not all(map(pd.api.types.is_scalar, columns[0])):
+            return None
+        target = columns[0].infer_objects()
+        is_continuous = target.dtype.kind == "f" and (target % 1 > 0).any()
+        labels = Labels.of(series_as_text(target))
+        if is_continuous or labels.are_ids or len(labels.names) < 2:
+            return None
+        return target.array

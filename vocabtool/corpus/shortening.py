@@ -29,8 +29,15 @@ class Shortening:
     """For texts that have been read. Take all `blocks` or `padded` rows, and then the `report`."""
 
     def __init__(
-        self, scorer: Scorer, texts: Texts, selection: Selection, average: Average | None
+        self,
+        scorer: Scorer,
+        texts: Texts,
+        selection: Selection,
+        average: Average | None,
+        as_numbers: bool = False,
     ) -> None:
+        """`as_numbers` gives the numbers of the tokens' terms, in place of the tokens."""
+        self._as_numbers = as_numbers
         self.means = scorer.averages(average)
         self.model = scorer.model
         self._texts = texts
@@ -43,6 +50,8 @@ class Shortening:
         if selection.keep is not None:
             self._lengths = scorer.lengths_for(texts)
             budget = self._lengths.largest_budget(share("keep", selection.keep))
+            if budget == NO_LIMIT and as_numbers:  # every batch must get an array of one width
+                budget = self._lengths.longest
             selection = replace(selection, keep=None, max_tokens=budget)
         elif is_percentage(selection.threshold):
             map_parts = texts.map_parts(self.model, self.means)
@@ -50,18 +59,17 @@ class Shortening:
             selection = replace(selection, threshold=threshold)
         self.selection = selection
 
-    def blocks(self, as_numbers: bool = False) -> Iterator[pa.Array]:
-        """Of texts; or of lists of their terms' numbers."""
+    def blocks(self) -> Iterator[pa.Array]:
         self._totals = Totals()
         return self._texts.shortened(
-            self.model, self.means, self.selection, self._totals, as_numbers
+            self.model, self.means, self.selection, self._totals, self._as_numbers
         )
 
     def array_shape(self) -> tuple[int, int]:
         """Of the texts as numbers: as wide as the budget, or else as the longest result."""
         width = self.selection.max_tokens
-        if width is None or width == NO_LIMIT:
-            for _ in self.blocks(as_numbers=True):
+        if width is None:
+            for _ in self.blocks():
                 pass
             width = self._totals.longest
         if width > WIDEST_ARRAY:
@@ -74,7 +82,7 @@ class Shortening:
     def padded(self, width: int) -> Iterator[I32]:
         """The rows of that array in batches, filled up with zeros at the end."""
         batch_size = BATCH_CELLS // max(width, 1)
-        for block in self.blocks(as_numbers=True):
+        for block in self.blocks():
             for start in range(0, len(block), batch_size):
                 batch = block[start : start + batch_size]
                 if self._totals.longest > width:  # protected words can exceed the budget

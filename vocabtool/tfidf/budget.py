@@ -34,16 +34,20 @@ class Lengths:
         protected, eligible, texts = table.T
         return cls(protected, eligible, texts, all_tokens)
 
+    @property
+    def longest(self) -> int:
+        """The least budget that cuts nothing."""
+        return math.ceil(self.eligible.max(initial=1))
+
     def kept(self, budget: int) -> float:
         return float(np.maximum(self.protected, np.minimum(self.eligible, budget)) @ self.texts)
 
     def largest_budget(self, share: Fraction) -> int:
         """That keeps at most this share of all tokens; at least 1, and NO_LIMIT if all fit."""
         room: float = math.floor(share * self.all_tokens)
-        longest = math.ceil(self.eligible.max(initial=0))
-        if share == 1 or self.kept(longest) <= room:
+        if share == 1 or self.kept(self.longest) <= room:
             return NO_LIMIT
-        return max(bisect_right(range(1, longest), room, key=self.kept), 1)
+        return max(bisect_right(range(1, self.longest), room, key=self.kept), 1)
 
 
 def measure_lengths(scores: Scores) -> I64:

@@ -57,6 +57,8 @@ def shortened(
     any_protected = protected.any()
 
     def shorten(bags: Bags) -> tuple[pa.Array, Totals]:
+        if shape == "numbers":  # what is not scored has no number, and must not use up the budget
+            bags.items[bags.items == PROTECTED] = DROPPED
         stays = np.ones(ITEM_SHIFT + len(bags.terms), np.uint8)
         stays[ITEM_SHIFT + DROPPED] = False
         passes = stays[ITEM_SHIFT:]
@@ -107,11 +109,8 @@ def _as_tokens(written: Strings, forms: I32, offsets: I64) -> pa.Array:
 
 
 def _as_numbers(number_of_form: I32, forms: I32, offsets: I64) -> pa.Array:
-    """A protected token that is not scored has no number, and is left out."""
-    numbers = number_of_form.take(forms)
-    offsets = arrays.offsets_of(numbers > 0)[offsets]
-    values = arrays.to_arrow(numbers[numbers > 0])
-    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), values)
+    numbers = arrays.to_arrow(number_of_form.take(forms))
+    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), numbers)
 
 
 @kernel

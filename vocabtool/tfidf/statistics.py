@@ -12,6 +12,7 @@ from vocabtool.native.arrays import I32, I64, Strings
 from vocabtool.native.interning import Interner
 
 EARLY_UNIT = 1 << 12  # the earliness of a text's first token, as a whole number
+ENOUGH_PER_LABEL = 50  # texts
 NO_ROWS = np.empty((0, 3), np.int64)
 WAITING_ROWS = 1 << 20  # that `summed` collects before it adds them up
 
@@ -40,8 +41,12 @@ class Statistics:
 
     @property
     def has_labels(self) -> bool:
-        """One label alone tells nothing."""
-        return self.label_names is not None and len(self.label_names) > 1
+        """Enough to go by: those of most texts, or many of each kind. Few do worse than none."""
+        if self.label_names is None or self.label_df is None or len(self.label_names) < 2:
+            return False
+        labelled_share = self.label_df[:, 2].sum() / max(self.df.sum(), 1)
+        texts_per_label = labelled_share * self.texts / len(self.label_names)
+        return bool(labelled_share >= 0.5 or texts_per_label >= ENOUGH_PER_LABEL)
 
     @cached_property
     def index(self) -> Interner:
