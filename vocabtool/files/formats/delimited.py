@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -35,7 +35,7 @@ class Stretch:
     """The data rows in one part of a file."""
 
     records: Records
-    rows: I64  # the records that are data: below the header, and not empty
+    rows: I64  # the records that are data
     first_number: int  # of the first record, in the file
     width: int  # of the header
 
@@ -45,6 +45,9 @@ class Stretch:
 
     def column(self, index: int) -> Strings:
         return self.records.column(index, self.rows)
+
+    def filled_rows(self) -> I64:
+        return self.rows[~self.records.empty()[self.rows]]
 
     def overlong(self) -> Bools:
         """The one rule for an overlong row: it has content beyond the header's last column."""
@@ -91,13 +94,21 @@ class DelimitedFile:
             return self.text.encoding
         return f"{self.text.encoding}, {SEPARATORS[self.separator]}"
 
-    def stretches(self) -> Iterator[Stretch]:
-        """The whole file, once."""
+    def stretches(self, keep_blank: bool = False) -> Iterator[Stretch]:
+        """The whole file, once.
+
+        With `keep_blank`, blank rows below the header are data, but for blank lines at the end.
+        """
+        stretches = self._below_header()
+        if keep_blank:
+            return _without_blank_end(stretches)
+        return (replace(stretch, rows=stretch.filled_rows()) for stretch in stretches)
+
+    def _below_header(self) -> Iterator[Stretch]:
         for number, records in self._parse():
             above = max(0, self.header.first_row - number)
             self.lines_above += [line.encode() for line in records.lines()[:above].to_pylist()]
-            rows = np.flatnonzero(~records.empty()[above:]) + above
-            yield Stretch(records, rows, number, len(self.header.cells))
+            yield Stretch(records, np.arange(above, len(records)), number, len(self.header.cells))
 
     def _parse(self) -> Iterator[tuple[int, Records]]:
         """Runs of whole records, each with its first row's number.
@@ -147,6 +158,21 @@ class DelimitedFile:
                 f"{self.path}: a quote opened in line {number + len(before):,} {error.fault}. "
                 'Close it, or write a cell that starts with a quote as """like this"" one".'
             ) from None
+
+
+def _without_blank_end(stretches: Iterator[Stretch]) -> Iterator[Stretch]:
+    """A row of blank cells is a row anywhere, but a blank line only if a row follows."""
+    blank_lines: list[Stretch] = []
+    for stretch in stretches:
+        is_row = ~stretch.records.empty() | (stretch.records.widths > 1)
+        rows = np.flatnonzero(is_row[stretch.rows])
+        end = rows[-1] + 1 if len(rows) else 0
+        if end:
+            yield from blank_lines
+            yield replace(stretch, rows=stretch.rows[:end])
+            blank_lines = []
+        if end < len(stretch.rows):
+            blank_lines.append(replace(stretch, rows=stretch.rows[end:]))
 
 
 def _head(sample: str, separator: str, first_number: int = 1) -> list[Line]:
