@@ -31,6 +31,8 @@ def flag_words(keyword: str, value: object = None) -> list[object]:
     flag = FLAGS.get(keyword, "--" + keyword.replace("_", "-"))
     if value is None or value is True:
         return [flag]
+    if value is False:
+        return [flag.replace("--", "--no-")]
     if isinstance(value, Mapping):
         value = [f"{left}={right}" for left, right in value.items()]
     items = value if isinstance(value, list) else [value]

@@ -217,5 +217,5 @@ def test_a_folder_of_parquet_parts(cli):
 
 def test_a_header_with_one_filled_cell(cli):
     write("c.csv", "Mein Kommentar,\nthe pump is loud,\nthe valve is shut,\n")
-    cli("shorten c.csv --column 1 --top 1 -o o.csv")
+    cli("shorten c.csv --column 1 --header --top 1 -o o.csv")
     assert [row["Mein Kommentar"] for row in rows("o.csv")] == ["pump", "valve"]

@@ -52,6 +52,7 @@ def cluster(
     split: Split | None = None,
     column: str | int | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> ClusterReport:
     """Cluster texts or a table of numbers with KMeans, and recommend a number of clusters.

@@ -80,7 +80,9 @@ def _number_table(data: Any, options: dict[str, Any]) -> Table | None:
     if is_path(data):
         if not Path(data).is_file():
             return None
-        return number_table(Path(data), options.get("sheet"), options.get("encoding"))
+        return number_table(
+            Path(data), options.get("sheet"), options.get("header"), options.get("encoding")
+        )
     if getattr(data, "ndim", 1) != 2 and not _is_list_of_number_rows(data):
         return None
     import pandas as pd
@@ -106,7 +108,7 @@ def _is_list_of_number_rows(data: Any) -> bool:
 def _from_table(
     table: Table, data: Any, label_column: str | None, options: dict[str, Any], outputs: Outputs
 ) -> Samples:
-    for_texts = sorted(options.keys() - {"sheet", "encoding"})
+    for_texts = sorted(options.keys() - {"sheet", "header", "encoding"})
     if for_texts:
         raise VocabtoolError(
             f"{table.place}: it is a table of numbers, and {listed(for_texts)} is for texts. "

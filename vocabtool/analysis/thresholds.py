@@ -107,6 +107,7 @@ def thresholds(
     split: Split | None = None,
     column: str | int | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> ThresholdsReport:
     """Show what `shorten` would keep with each of a range of budgets and of thresholds.

@@ -130,7 +130,7 @@ def _command(texts: Texts, options: dict[str, Any]) -> list[str]:
     values = {
         name: os.fspath(value) if isinstance(value, os.PathLike) else value
         for name, value in options.items()
-        if value is not False
+        if value is not False or name == "header"
     }
     gap = Verbatim(uuid4().hex)  # no file or option holds this text
     if isinstance(texts, FileTexts) and all(map(_is_literal, values.values())):

@@ -18,6 +18,7 @@ def extend(
     files: Annotated[list[Path], argument("FILE", Path)],
     column: shared.Column = None,
     sheet: shared.Sheet = None,
+    header: shared.Header = None,
     encoding: shared.Encoding = None,
     set: Annotated[
         list[str] | None, pairs("COL=VALUE", "Fill the input's blanks in a column.")

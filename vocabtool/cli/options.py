@@ -25,7 +25,8 @@ def chosen(context: typer.Context, but: Collection[str] = ()) -> dict[str, Any]:
         if parameter.param_type_name == "argument" or name in ("output", "json", *but):
             continue
         given = context.params[name]
-        if given is not None and given is not False:
+        is_unset_flag = given is False and not parameter.secondary_opts  # unlike --no-header
+        if given is not None and not is_unset_flag:
             keywords[name] = given
     return keywords
 
@@ -87,6 +88,9 @@ Column = Annotated[
     str | None, value("NAME", "The column with the words or texts, by name or number.")
 ]
 Sheet = Annotated[str | None, value("NAME", "The sheet to read, by name or number.")]
+Header = Annotated[
+    bool | None, flag("--header/--no-header", "Whether a table has one, where nothing shows it.")
+]
 Encoding = Annotated[
     str | None, value("NAME", "The input's encoding, where it is not found by itself.")
 ]

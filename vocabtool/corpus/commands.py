@@ -54,6 +54,7 @@ def shorten(
     split: Split | None = None,
     column: str | int | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> ShortenReport:
     """Shorten the texts of files to their best tokens. Give `keep`, or one of the three after it.
@@ -117,6 +118,7 @@ def score(
     split: Split | None = None,
     column: str | int | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> CorpusReport:
     """Write the TF-IDF scores of the texts of files as a table.
@@ -169,6 +171,7 @@ def fit(
     split: Split | None = None,
     column: str | int | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> CorpusReport:
     """Save the statistics of the texts of files, with the options and the vocabulary.

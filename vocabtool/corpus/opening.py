@@ -64,8 +64,10 @@ def opened(
 def _reading(options: dict[str, Any]) -> Reading:
     # A column or a sheet may be given by its number, which the readers take as text.
     given = given_options(options, READING_OPTIONS)
-    as_text: dict[str, Any] = {name: str(value) for name, value in given.items()}
-    return Reading(**as_text)
+    as_text: dict[str, Any] = {
+        name: str(value) for name, value in given.items() if name != "header"
+    }
+    return Reading(**given | as_text)
 
 
 def as_texts(given: Any) -> Texts:

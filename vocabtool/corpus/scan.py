@@ -78,6 +78,7 @@ def scan(
     split: Split | None = None,
     column: str | int | None = None,
     sheet: str | int | None = None,
+    header: bool | None = None,
     encoding: str | None = None,
 ) -> ScanReport:
     """List the words that the vocabulary lacks and has not rejected, the most worthwhile first.

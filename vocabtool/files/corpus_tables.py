@@ -4,7 +4,7 @@ Each is read in batches: once for its texts, and again to write it with other te
 """
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
 
@@ -26,7 +26,7 @@ from vocabtool.files.formats.delimited import ONE_COLUMN, DelimitedFile, refuse_
 from vocabtool.files.formats.detect import Format, named_format
 from vocabtool.files.formats.lines import lines
 from vocabtool.files.formats.parquet import open_parquet
-from vocabtool.files.headers import Expected
+from vocabtool.files.headers import Expected, Line
 from vocabtool.files.output import json_lines, write_batches
 from vocabtool.interface import option
 from vocabtool.native import arrays
@@ -83,17 +83,28 @@ class TextTable:
     separator = ""  # to keep, when the table is written under the same ending
 
     def __init__(
-        self, path: Path, column: str | None, sheet: str | None, encoding: str | None
+        self,
+        path: Path,
+        column: str | None,
+        sheet: str | None,
+        header: bool | None,
+        encoding: str | None,
     ) -> None:
         self.path = path
         self.encoding = encoding
         names = TEXT_HEADERS if column is None or column.isdecimal() else [column]
-        self.expected = Expected(names, "texts")
+        self.expected = Expected(names, "texts", header)
+        # A name shows which row is the header, and no choice at all leaves a single column.
+        self._may_be_headless = column is not None and column.isdecimal()
         self.column = text_column(self._open(sheet), column, path)
 
     def _open(self, sheet: str | None) -> list[str]:
         """Set `names`, and return those that can be chosen."""
         raise NotImplementedError
+
+    def _require_evident(self, titles: Sequence[Line], cells: list[str], below: list[Line]) -> None:
+        if self._may_be_headless:
+            headers.require_evident(self.path, titles, cells, below, self.expected)
 
     def batches(self, name: str | None = None) -> Iterator[pa.Table]:
         """At least one, with the named column or with all."""
@@ -127,6 +138,8 @@ class TextTable:
 class DelimitedTable(TextTable):
     def _open(self, sheet: str | None) -> list[str]:
         file = DelimitedFile(self.path, self.expected, self.encoding)
+        below = [line for line in file.head if line.number >= file.header.first_row]
+        self._require_evident(file.header.titles, file.header.cells, below)
         self.has_header = file.header.exists
         self.separator = "" if file.separator == ONE_COLUMN else file.separator
         self.names = headers.column_names(file.header.cells, self.path)
@@ -178,12 +191,16 @@ class SheetTable(TextTable):
                 f"hold the texts. Choose one with {option('sheet')}."
             )
         table = self._table = sheets[0]
+        below = headers.first_lines(table.row_numbers, table.columns)
+        self._require_evident(table.titles, table.header, below)
         self._positions = table.names()
-        if not table.has_header and len(self._positions) > 1:  # the output would gain one
-            raise VocabtoolError(
-                f"{table.place}: its first row looks like data. Put a header above it."
-            )
-        if not table.has_header:
+        if not table.has_header and len(self._positions) > 1:
+            if self.expected.header is None:  # the output will gain one
+                raise VocabtoolError(
+                    f"{table.place}: its first row looks like data. "
+                    f"Put a header above it, or add {option('header', False)}."
+                )
+        elif not table.has_header:
             self._positions = {"text": min(self._positions.values(), default=0)}
         elif not table.header[0].strip():  # it is written back without a name
             self._positions = {name if at else "": at for name, at in self._positions.items()}

@@ -1,18 +1,21 @@
 """Which row is the header, and what its columns are called."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from vocabtool.errors import VocabtoolError, listed, quoted
 from vocabtool.interface import option
+from vocabtool.native.arrays import I64, Strings
 from vocabtool.words import clean, key
 
 HEAD_ROWS = 30  # filled rows in which a header is looked for
 MOST_NOTE_ROWS = 6  # above a header
 LONGEST_LONE_NAME = 40  # a longer cell is more likely a text than the name of the only column
 LONGEST_NAME = 120  # of one column among several
+TITLE = re.compile(r"\S\s+\S+\s+\S|:|^#|\b(19|20)\d\d\b")  # three words, a colon or a year
 
 Content: TypeAlias = Literal["words", "texts", "numbers"]
 
@@ -30,6 +33,7 @@ class Expected:
 
     names: Sequence[str]  # a row with one of these is the header
     content: Content  # without such a row, this decides whether the first row is data
+    header: bool | None = None  # whether there is one, if the user has said so
 
 
 @dataclass(frozen=True)
@@ -48,19 +52,74 @@ def find_header(head: Sequence[Line], expected: Expected) -> Header:
     """The one rule for the header, from a table's first filled rows.
 
     It is the first row with an expected name. Failing that, it is the first row that is more than
-    a title, unless that row looks like data.
+    a title, unless that row looks like data. `require_evident` refuses what is only a guess.
     """
     if not head:
         return Header([""], titles=[], first_row=1, is_expected=False)
+    no_header = Header([""] * max(len(line.cells) for line in head), [], head[0].number, False)
+    if expected.header is False:
+        return no_header
     position = expected_row(head, expected.names)
     is_expected = position is not None
     if position is None:
         position = next((at for at, line in enumerate(head) if width(line.cells) > 1), 0)
+        if expected.header and not _are_mostly_wide(head[position + 1 :]):
+            position = 0  # the wide row is an entry with a note beside it
     number, cells = head[position]
     titles = head[:position]
-    if not is_expected and _is_data(cells, head[position + 1 :], expected.content):
+    is_open = not is_expected and expected.header is None
+    if is_open and _is_data(cells, head[position + 1 :], expected.content):
         return Header([""] * len(cells), titles, first_row=number, is_expected=False)
     return Header(list(cells), titles, first_row=number + 1, is_expected=is_expected)
+
+
+def require_evident(
+    place: object,
+    titles: Sequence[Line],
+    cells: Sequence[str],
+    below: Sequence[Line],
+    expected: Expected,
+) -> None:
+    """Ask, where a row would be dropped as a header or a title that nothing shows it to be."""
+    if expected.header is not None:
+        return
+    is_expected = bool(all_named(expected.names, cells))
+    has_gap = bool(titles and below) and below[0].number > titles[-1].number + 2
+    if titles and not has_gap and not _are_evident_titles(titles, cells, is_expected):
+        doubtful = titles[0].cells
+    elif width(cells) and not is_expected and not _is_evident_header(cells, below, expected):
+        doubtful = cells
+    else:
+        return
+    row = ", ".join(cell.strip() for cell in doubtful if cell.strip())
+    raise VocabtoolError(
+        f"{place}: it is not clear whether the row {quoted(row)} is data. If the table has no "
+        f"header, add {option('header', False)}. If it has one, add {option('header', True)}."
+    )
+
+
+def _are_evident_titles(titles: Sequence[Line], header: Sequence[str], is_expected: bool) -> bool:
+    if is_expected and width(header) > 1:  # unless they are a list of words themselves
+        return sum(not _is_phrase(line.cells) for line in titles) <= 1
+    # "ball bearing" could be an entry, and "Bearings of March" hardly.
+    return all(TITLE.search(" ".join(line.cells).strip()) for line in titles)
+
+
+def _is_evident_header(cells: Sequence[str], below: Sequence[Line], expected: Expected) -> bool:
+    """Without an expected name. Above words, only a name can show it."""
+    if expected.content == "words":
+        return False
+    if _counts_up(cells) or not below:
+        return True
+    for at, cell in enumerate(cells):
+        column = list(filter(None, _column(below, at)))
+        if not column or not cell.strip():
+            continue
+        is_above_numbers = all(map(is_number, column)) and not is_number(cell)
+        is_above_sentences = 2 * sum(" " in text for text in column) > len(column)
+        if is_above_numbers or (is_above_sentences and not _is_phrase([cell])):
+            return True
+    return False
 
 
 def expected_row(head: Sequence[Line], names: Collection[str]) -> int | None:
@@ -149,6 +208,10 @@ def _is_phrase(cells: Sequence[str]) -> bool:
     return " " in " ".join(cells).strip()
 
 
+def _are_mostly_wide(lines: Sequence[Line]) -> bool:
+    return 2 * sum(width(line.cells) > 1 for line in lines) > len(lines)
+
+
 def _are_mostly_phrases(lines: Sequence[Line]) -> bool:
     return 2 * sum(_is_phrase(line.cells) for line in lines) > len(lines)
 
@@ -157,6 +220,12 @@ def _counts_up(cells: Sequence[str]) -> bool:
     """Whether these are 0, 1, 2 and so on, which is how pandas names columns."""
     names = [cell.strip() for cell in cells if cell.strip()]
     return names == [str(number) for number in range(len(names))]
+
+
+def first_lines(row_numbers: I64, columns: Sequence[Strings]) -> list[Line]:
+    """The first rows of a table that is held by columns."""
+    rows = zip(*(column[:HEAD_ROWS].to_pylist() for column in columns), strict=True)
+    return [Line(int(number), cells) for number, cells in zip(row_numbers, rows, strict=False)]
 
 
 def header_key(name: str) -> str:

@@ -18,7 +18,6 @@ from vocabtool.interface import option
 from vocabtool.native.arrays import F64, Strings
 
 LARGEST = 1e30  # sums of squares stay finite
-EXPECTED = Expected(TEXT_HEADERS, "numbers")  # such a name shows that the table holds texts instead
 
 
 @dataclass(frozen=True)
@@ -29,20 +28,23 @@ class Numbers:
     notes: list[str]
 
 
-def number_table(path: Path, sheet: str | None, encoding: str | None) -> Table | None:
+def number_table(
+    path: Path, sheet: str | None, header: bool | None, encoding: str | None
+) -> Table | None:
     """The file's table, or None if it holds texts."""
+    expected = Expected(TEXT_HEADERS, "numbers", header)  # such a name shows that it holds texts
     file_format = true_format(path)
     if file_format in (Format.WORKBOOK, Format.PARQUET):
-        found, _ = tables.choose_sheets(tables.read_tables(path, EXPECTED), EXPECTED, sheet)
-        return found[0] if len(found) == 1 and not tables.is_expected(found[0], EXPECTED) else None
+        found, _ = tables.choose_sheets(tables.read_tables(path, expected), expected, sheet)
+        return found[0] if len(found) == 1 and not tables.is_expected(found[0], expected) else None
     if file_format not in (Format.TEXT, Format.DELIMITED):
         return None
-    file = DelimitedFile(path, EXPECTED, encoding)
+    file = DelimitedFile(path, expected, encoding)
     is_mostly_numbers = _is_mostly_numbers(file)
     if file.header.is_expected or (file_format is Format.TEXT and not is_mostly_numbers):
         return None
     if file.separator == ONE_COLUMN and is_mostly_numbers:
-        return _split_at_spaces(path, encoding)
+        return _split_at_spaces(path, expected, encoding)
     return tables.from_delimited(file)
 
 
@@ -51,7 +53,7 @@ def _is_mostly_numbers(file: DelimitedFile) -> bool:
     return bool(parts) and sum(map(headers.is_number, parts)) >= 0.6 * len(parts)
 
 
-def _split_at_spaces(path: Path, encoding: str | None) -> Table:
+def _split_at_spaces(path: Path, expected: Expected, encoding: str | None) -> Table:
     lines = tables.from_delimited(DelimitedFile(path, Expected([], "words"), encoding))
     cells = lines.to_pandas()[0].str.split(expand=True)
     widths = cells.count(axis="columns")
@@ -65,7 +67,7 @@ def _split_at_spaces(path: Path, encoding: str | None) -> Table:
     grid = Grid(
         name="", hidden=False, columns=columns, kinds=[None] * len(columns), rows=lines.row_numbers
     )
-    return tables.from_grid(grid, str(path), EXPECTED)
+    return tables.from_grid(grid, str(path), expected)
 
 
 def as_numbers(table: Table, label: str | None) -> Numbers:

@@ -119,6 +119,7 @@ class Vocabulary:
         *inputs: Input,
         column: str | int | None = None,
         sheet: str | int | None = None,
+        header: bool | None = None,
         encoding: str | None = None,
         rename: Mapping[str, str] | None = None,
         ignore: Sequence[str] | None = None,
@@ -140,6 +141,7 @@ class Vocabulary:
             inputs: paths, DataFrames, Series and lists of words.
             column: the word column, by name or by number from 1.
             sheet: the sheet to read, by name or by number from 1.
+            header: whether the inputs have a header, where nothing in them shows it.
             encoding: the inputs' encoding, where it is not found by itself.
             rename: read columns under other names, as {old: new}.
             ignore: columns to leave out.
@@ -158,6 +160,7 @@ class Vocabulary:
         options = Importing(
             column=column,
             sheet=sheet,
+            header=header,
             encoding=encoding,
             rename=rename or {},
             ignore=ignore or (),

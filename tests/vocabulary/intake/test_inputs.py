@@ -87,7 +87,7 @@ def test_sheet_and_column_choices(vocabulary):
     book = workbook("new.xlsx", a=[["Welle"], ["Achse"]], b=[["de", "en"], ["Rad", "wheel"]])
     with pytest.raises(VocabtoolError, match="Choose one with sheet"):
         vocabulary.extend(book)
-    vocabulary.extend(book, sheet="B", column=2)
+    vocabulary.extend(book, sheet="B", column=2, header=True)
     vocabulary.extend(book, sheet="a")
     assert column("word") == ["Achse", "Welle", "wheel"]
     with pytest.raises(VocabtoolError, match="no column"):

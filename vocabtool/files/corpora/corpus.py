@@ -24,12 +24,14 @@ class Reading:
             default a line in a single file, and the file where there are several.
         column: A table's column with the texts, by name or by number from 1.
         sheet: A workbook's sheet with the texts, by name or by number from 1.
+        header: Whether a table has a header, where nothing in it shows that.
         encoding: The files' encoding, where it is not found by itself.
     """
 
     split: Split | None = None
     column: str | None = None
     sheet: str | None = None
+    header: bool | None = None
     encoding: str | None = None
 
     def __post_init__(self) -> None:

@@ -167,7 +167,7 @@ def _corpus_file(file: Found, corpus: Corpus) -> CorpusFile:
     if reading.column is None and format not in TEXT_TABLES:
         return CorpusFile(path, name, unit="file" if corpus.is_many else "line")
     reader = TEXT_TABLES[format if format in TEXT_TABLES else _table_format(path)]
-    table = reader(path, reading.column, reading.sheet, reading.encoding)
+    table = reader(path, reading.column, reading.sheet, reading.header, reading.encoding)
     return CorpusFile(path, name, unit="row", table=table)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -25,6 +25,7 @@ class Importing:
 
     column: Any = None  # a name or a number, kept as text
     sheet: Any = None
+    header: bool | None = None
     encoding: str | None = None
     rename: Mapping[str, str] = field(default_factory=dict)
     ignore: Sequence[str] = ()
@@ -122,7 +123,7 @@ def _word_headers(vocabulary: Stored | None, options: Importing) -> list[str]:
 
 
 def _expected(vocabulary: Stored | None, options: Importing) -> Expected:
-    return Expected([*_word_headers(vocabulary, options), *options.rename], "words")
+    return Expected([*_word_headers(vocabulary, options), *options.rename], "words", options.header)
 
 
 def word_tables(
@@ -153,7 +154,25 @@ def word_tables(
     return result
 
 
+def _require_evident_header(table: Table, vocabulary: Stored | None, options: Importing) -> None:
+    """Any name that the user or the vocabulary has for a column shows a header."""
+    if table.counts_blanks:  # a DataFrame or a Parquet file leaves no doubt
+        return
+    expected = _expected(vocabulary, options)
+    number = int(options.column) if (options.column or "").isdecimal() else 0
+    its_columns = [] if vocabulary is None or vocabulary.is_new else vocabulary.columns.names
+    # Among the words, "length" is a word like any other.
+    beside_words = [cell for at, cell in enumerate(table.header, 1) if at != number]
+    known = headers.all_named([*options.ignore, *its_columns], beside_words)
+    expected = replace(expected, names=[*expected.names, *known])
+    # Otherwise the word column has to be chosen first, and its name may settle it.
+    if number or tables.is_expected(table, expected):
+        below = headers.first_lines(table.row_numbers, table.columns)
+        headers.require_evident(table.place, table.titles, table.header, below, expected)
+
+
 def _word_table(table: Table, vocabulary: Stored | None, options: Importing) -> WordTable:
+    _require_evident_header(table, vocabulary, options)
     named = [
         (_renamed(name, options.rename), position)
         for name, position in table.names().items()
@@ -191,6 +210,8 @@ def _word_column(
     if not found and len(names) != 1:
         key_column = None if vocabulary is None else vocabulary.settings.key_column
         what = f"key column {quoted(key_column)}" if key_column else "word column"
+        if table.has_header and not table.counts_blanks:
+            way_out += f" If that row is data, add {option('header', False)}."
         raise VocabtoolError(f"{table.place}: no {what} among {listed(names)}. {way_out}")
     return (found or names)[0]
 
