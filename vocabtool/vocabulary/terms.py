@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from vocabtool.files import lists
+from vocabtool.files.formats.decoding import without_encoding_option
 from vocabtool.files.formats.detect import Format, true_format
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
@@ -96,7 +97,8 @@ def _from_input(given: Any) -> Terms:
 def _word_tables(given: Any) -> list[WordTable]:
     """Read as `extend` would read it."""
     options = Importing()
-    found = [inputs.read_input(one, None, options) for one in inputs.flattened([given])]
+    with without_encoding_option():
+        found = [inputs.read_input(one, None, options) for one in inputs.flattened([given])]
     return [source for tables in found for source in inputs.word_tables(tables, None, options, [])]
 
 

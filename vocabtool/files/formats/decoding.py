@@ -1,10 +1,14 @@
 """A text file as a stream of valid UTF-8."""
 
 import codecs
+import re
 from collections.abc import Iterable, Iterator
-from itertools import count
+from contextlib import contextmanager
+from itertools import count, islice
 from pathlib import Path
 from typing import BinaryIO
+
+import pyarrow.compute as pc
 
 from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files.formats.detect import open_bytes
@@ -12,19 +16,47 @@ from vocabtool.interface import option
 from vocabtool.native import arrays
 
 CHUNK_BYTES = 1 << 20
-SAMPLE_BYTES = 1 << 15
-CONTEXT_BYTES = 64  # of ASCII, at the start of a sample
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1250", "cp1251", "cp1252"]
-ASCII = bytes(range(1, 128))
+LINE_BYTES = 1 << 15  # that a chunk may grow by, to end with a line
+SAMPLE_BYTES = 1 << 17
+SHOWN_BYTES = 30  # of a line in a message, on each side of the byte in question
+FEW_BYTES = 3  # so few special bytes fit many code pages
+WESTERN = "cp1252"
+ASCII = bytes(range(128))
+
+_SPECIAL_BYTE = re.compile(rb"[\x80-\xff]")
+_LONG_ASCII_RUN = re.compile(rb"([\x00-\x7f]{64})[\x00-\x7f]+([\x00-\x7f]{64})")
+# A short line in a code page can be valid UTF-8 by chance, but then it does not spell these.
+_LATIN = r"[\x{a0}-\x{17f}\x{2010}-\x{20ac}]"
+_SPELLS_WORDS = (
+    rf"\w{_LATIN}|{_LATIN}\w|[α-ωά-ώ]{{3}}|[а-я]{{3}}|[א-ת]{{3}}|[ء-ي]{{3}}|[ぁ-ヿ一-鿿가-힣]{{2}}"
+)
+
+
+class EncodingError(VocabtoolError):
+    """A file that cannot be read without knowing its encoding."""
+
+    def __init__(self, problem: str, way_out: str = "") -> None:
+        super().__init__(f"{problem} {way_out}".strip())  # unpickling passes one argument
+        self.problem = problem
+
+
+@contextmanager
+def without_encoding_option() -> Iterator[None]:
+    """Wrap the reading of a file that the user can give no encoding for, such as a vocabulary."""
+    try:
+        yield
+    except EncodingError as error:
+        raise VocabtoolError(f"{error.problem} Check its letters, and save it as UTF-8.") from None
 
 
 class TextFile:
-    """Without an `encoding`, it is found from the first bytes that are not ASCII."""
+    """Without an `encoding`, it is found from the lines that are not all ASCII."""
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         self.path = path
         self.has_bom = False
         self._encoding = _codec_name(encoding) if encoding else None
+        self._is_guessed_code_page = False
 
     @property
     def encoding(self) -> str:
@@ -58,20 +90,58 @@ class TextFile:
             yield chunk if self.encoding == "utf-8" else str(chunk, "utf-8").encode(self.encoding)
 
     def _detect(self, raw: bytes) -> str:
-        ascii_start = len(raw) - len(raw.lstrip(ASCII))
-        start = max(0, ascii_start - CONTEXT_BYTES)
-        start -= start % 2  # UTF-16 comes in pairs of bytes
-        sample = raw[start : start + SAMPLE_BYTES]
-        if _is_mostly_utf8(sample):
+        """`raw` is the first chunk that is not all ASCII."""
+        sample = _sample(self.path, raw)
+        if sample is None:
             return "utf-8"
         import chardet
 
-        name = chardet.detect(sample, include_encodings=ENCODINGS, compat_names=False)["encoding"]
-        if name is None:
-            raise VocabtoolError(
-                f"{self.path}: the file is not plain text. If it is, give its {option('encoding')}."
+        found = chardet.detect(
+            sample, max_bytes=SAMPLE_BYTES, prefer_superset=True, compat_names=False
+        )
+        if found["encoding"] is None:
+            raise EncodingError(
+                f"{self.path}: the file is not plain text.",
+                f"If it is, give its {option('encoding')}.",
             )
-        return name
+        encoding = codecs.lookup(found["encoding"]).name
+        if encoding.startswith("utf"):
+            return encoding
+        self._is_guessed_code_page = True
+        if sample.decode(encoding, "replace") == sample.decode(WESTERN, "replace"):
+            return WESTERN
+        special = sample.translate(None, ASCII)
+        if len(special) <= FEW_BYTES or len(set(special)) == 1:
+            raise self._too_few_letters(encoding)
+        return encoding
+
+    def _too_few_letters(self, encoding: str) -> EncodingError:
+        number, raw = next(item for item in enumerate(_chunks(self.path)) if not item[1].isascii())
+        position = next(_SPECIAL_BYTE.finditer(raw)).start()
+        excerpt = _excerpt(raw, position)
+        return EncodingError(
+            f"{self._place(number, raw[:position])}: too few special letters tell the encoding. "
+            f"The line reads {_shown(excerpt, encoding)} in {encoding}, "
+            f"and {_shown(excerpt, WESTERN)} in {WESTERN}.",
+            f"Give the right one, such as {option('encoding', WESTERN)}.",
+        )
+
+    def _refuse_utf8_lines(self, raw: bytes, number: int) -> None:
+        """A code page takes nearly any bytes, so it would turn a line's ä into Ã¤ in silence."""
+        as_utf8 = arrays.strings([raw.decode(errors="replace")])
+        lines = pc.split_pattern(as_utf8, "\n").flatten()
+        are_utf8 = arrays.matches(lines, _SPELLS_WORDS) & ~arrays.matches(lines, "\ufffd")
+        if not are_utf8.any():
+            return
+        at = int(are_utf8.argmax())
+        line = lines[at].as_py().encode()
+        excerpt = _excerpt(line, next(_SPECIAL_BYTE.finditer(line)).start())
+        above = b"\n".join([*raw.split(b"\n")[:at], b""])
+        raise EncodingError(
+            f"{self._place(number, above)}: the file mixes UTF-8 with another encoding. "
+            f"In {self.encoding}, this line reads {_shown(excerpt, self.encoding)}.",
+            f"Correct the line, or give the right {option('encoding')}.",
+        )
 
     def _decode(
         self, decoder: codecs.IncrementalDecoder, raw: bytes, number: int, is_last: bool
@@ -80,37 +150,97 @@ class TextFile:
         half_character, _ = decoder.getstate()
         if self.encoding == "utf-8" and not is_last and not half_character and arrays.is_utf8(raw):
             return raw
+        if self._is_guessed_code_page:
+            self._refuse_utf8_lines(raw, number)
         try:
             text = decoder.decode(raw, is_last)
         except UnicodeDecodeError as error:
-            line = self._lines_before(number) + error.object.count(b"\n", 0, error.start) + 1
-            raise VocabtoolError(
-                f"{self.path}, line {line:,}: the byte 0x{error.object[error.start]:02X} is not "
-                f"valid in the file's encoding, {self.encoding}. "
-                f"Correct the line, or give the right {option('encoding')}."
-            ) from None
+            place = self._place(number, error.object[: error.start])
+            problem = (
+                f"{place}: the byte 0x{error.object[error.start]:02X} is not "
+                f"valid in the file's encoding, {self.encoding}."
+            )
+            if not self.encoding.startswith(("utf-16", "utf-32")):  # no byte ends their lines
+                excerpt = _excerpt(error.object, error.start)
+                problem += f" The line reads {_shown(excerpt, self.encoding)}."
+            way_out = f"Correct the line, or give the right {option('encoding')}."
+            raise EncodingError(problem, way_out) from None
         return text.encode()
 
-    def _lines_before(self, chunk_number: int) -> int:
-        """Counting takes time, so it is done only for a message, by reading again."""
-        with open_bytes(self.path) as file:
-            return sum(_read_chunk(file).count(b"\n") for _ in range(chunk_number))
+    def _place(self, chunk_number: int, before: bytes) -> str:
+        """The line that follows these first bytes of a chunk.
+
+        Counting takes time, so it is done only for a message, by reading again.
+        """
+        earlier = sum(raw.count(b"\n") for raw in islice(_chunks(self.path), chunk_number))
+        line = earlier + before.count(b"\n") + 1
+        return f"{self.path}, line {line:,}"
+
+
+def is_in_a_code_page(path: Path) -> bool:
+    """Whether the file is in none of Unicode's encodings."""
+    raw = next((raw for raw in _chunks(path) if not _is_ascii_text(raw)), b"")
+    return not _is_wide(raw) and _sample(path, raw) is not None
+
+
+def _sample(path: Path, raw: bytes) -> bytes | None:
+    """What tells the encoding of the file with this chunk, or None for UTF-8."""
+    if _is_wide(raw):
+        return raw[:SAMPLE_BYTES]
+    if raw.startswith(codecs.BOM_UTF8) or arrays.is_utf8(raw):
+        return None
+    sample = bytearray()
+    for line in _special_lines(path):
+        sample += _LONG_ASCII_RUN.sub(rb"\1\2", line)  # or they would crowd out the letters
+        if len(sample) > SAMPLE_BYTES:
+            break
+    return None if _is_mostly_utf8(bytes(sample)) else bytes(sample)
+
+
+def _special_lines(path: Path) -> Iterator[bytes]:
+    for raw in _chunks(path):
+        if not raw.isascii():
+            yield from (line for line in raw.splitlines(keepends=True) if not line.isascii())
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    with open_bytes(path) as file:
+        while raw := _read_chunk(file):
+            yield raw
 
 
 def _read_chunk(file: BinaryIO) -> bytes:
     """It goes on to the end of its line, if that is near."""
-    return file.read(CHUNK_BYTES) + file.readline(SAMPLE_BYTES)
+    return file.read(CHUNK_BYTES) + file.readline(LINE_BYTES)
 
 
 def _is_ascii_text(raw: bytes) -> bool:
     return raw.isascii() and b"\0" not in raw  # zeros are a sign of UTF-16
 
 
+def _is_wide(raw: bytes) -> bool:
+    """Whether it may be UTF-16 or UTF-32, which cannot be cut into lines as bytes."""
+    start = raw[:LINE_BYTES]
+    has_bom = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return has_bom or 100 * start.count(b"\0") > len(start)
+
+
 def _is_mostly_utf8(sample: bytes) -> bool:
     """A stray byte must end in an error at its line, and not turn every ä of a file into Ã¤."""
     stray_bytes = len(sample) - len(sample.decode(errors="ignore").encode())
     special_bytes = len(sample.translate(None, ASCII))
-    return 3 * stray_bytes <= special_bytes and b"\0" not in sample
+    return 3 * stray_bytes <= special_bytes
+
+
+def _excerpt(raw: bytes, position: int) -> bytes:
+    """The part of its line around a byte."""
+    before = raw[max(0, position - SHOWN_BYTES) : position]
+    after = raw[position : position + SHOWN_BYTES]
+    return re.split(rb"[\r\n]", before)[-1] + re.split(rb"[\r\n]", after)[0]
+
+
+def _shown(excerpt: bytes, encoding: str) -> str:
+    return quoted(excerpt.decode(encoding, "replace"))
 
 
 def _explicit(encoding: str, start: bytes) -> str:

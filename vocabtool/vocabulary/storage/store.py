@@ -12,6 +12,7 @@ from typing import IO, TypeVar
 
 from vocabtool import interface, progress
 from vocabtool.errors import VocabtoolError, os_errors
+from vocabtool.files.formats.decoding import is_in_a_code_page, without_encoding_option
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.formats.detect import Format, PathLike, named_format, true_format
 from vocabtool.files.headers import Expected
@@ -94,10 +95,10 @@ class Store:
             return ParquetCells(self.path)
         names = [settings.key_column] if settings.key_column else WORD_OR_KEY_HEADERS
         expected = Expected(names, "words")
-        cells = CsvCells(self.path, DelimitedFile(self.path, expected))
-        if settings.encoding and cells.code_page not in (None, settings.encoding):
-            return CsvCells(self.path, DelimitedFile(self.path, expected, settings.encoding))
-        return cells
+        # The code page on record holds until someone saves the file as Unicode.
+        encoding = settings.encoding if settings.encoding and is_in_a_code_page(self.path) else None
+        with without_encoding_option():
+            return CsvCells(self.path, DelimitedFile(self.path, expected, encoding))
 
     def _require_table(self, file_format: Format) -> None:
         is_packed = self.path.name.lower().endswith(".gz")
