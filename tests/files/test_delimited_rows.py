@@ -1,7 +1,15 @@
 """No row of a CSV or TSV is lost, joined to another or cut."""
 
-import pytest
+import csv
+import io
 
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import vocabtool
+from vocabtool.errors import VocabtoolError
 from vocabtool.files.formats import decoding
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.headers import Expected
@@ -25,3 +33,90 @@ def test_blank_rows_are_kept_on_request(tmp_path, monkeypatch, chunk_bytes):
     kept = [blank, ["a", "b"], *[blank] * 30, ["c", "d"], blank]
     assert read(tmp_path / "a.csv", content, keep_blank=True) == kept
     assert read(tmp_path / "a.csv", content) == [["a", "b"], ["c", "d"]]
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["word\tnote", "bolt\tsteel", 'nut\t"', 'washer\t"', "rivet\tcopper"],
+        ["word\tnote", 'nut\t"', "", "rivet\tcopper"],
+        ["word\tnote", 'bolt\t"hex" head', '"smart" valve\t"so called"', 'nut\t""'],
+        ["word\tnote", '"open\ta', "middle\tb", 'pipe 3/4"\tc'],
+        ["word\tnote\tsize", 'nut\t"\t"', 'washer\t"\t"'],
+        ["word\tnote\tsize", 'nut\t"', "rivet", 'washer\t"\t5', 'pin\t"\t"'],
+        ["word\tnote", 'nut\t"open', "rivet", 'pipe\t3/4"'],
+        ["word", '"open', "middle", 'shut"', '"smart" valve'],
+        ["word\tnote", ";\t", ",\t", "\t;", '"\t'],
+    ],
+)
+def test_quotes_in_a_tsv_are_text(tmp_path, lines, newline):
+    width = lines[0].count("\t") + 1
+    rows = [(line.split("\t") + [""] * width)[:width] for line in lines[1:] if line]
+    assert read(tmp_path / "a.tsv", newline.join(lines)) == rows
+    assert read(tmp_path / "a.tsv", newline.join(["New terms", "", *lines, ""])) == rows
+
+
+CELLS = st.text('a5"\t\n ', max_size=5)
+
+
+@given(st.lists(st.tuples(CELLS.map("w{}".format), CELLS, CELLS)), st.booleans())
+def test_a_quoted_tsv_reads_back(tmp_path, monkeypatch, rows, quote_all):
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", 24)
+    rows = [*map(list, rows), ["pump", "two\nlines", ""]]
+    text = io.StringIO()
+    quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    csv.writer(text, delimiter="\t", quoting=quoting).writerows([["word", "a", "b"], *rows])
+    assert read(tmp_path / "a.tsv", text.getvalue()) == rows
+
+
+@pytest.mark.parametrize("cell", ['3/4"', '"', "a\tb", "a\nb", "size\nM8\t12", "\nb\n", '"a"\n"b"'])
+def test_one_quoted_cell_is_enough(tmp_path, cell):
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows([["word", "a", "b"], ["pump", "", cell]])
+    assert read(tmp_path / "a.tsv", text.getvalue()) == [["pump", "", cell]]
+
+
+def test_a_broken_quote_in_a_quoted_tsv_is_refused(tmp_path):
+    with pytest.raises(VocabtoolError, match="a quote opened in line 2"):
+        read(tmp_path / "a.tsv", 'word\tnote\nnut\t"open\npump\t"two\nlines"\n')
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ('text\n"one pump\ntwo pumps"\na valve\n', 2),
+        ('text\n"one pump\na valve\na hose of 3/4"\n', 3),
+        ('id\ttext\n1\t"one pump\n2\ta valve\n3\tshe said no"\n', 3),
+    ],
+)
+def test_texts_of_a_tsv(tmp_path, content, texts):
+    (tmp_path / "a.tsv").write_text(content)
+    file = DelimitedFile(tmp_path / "a.tsv", Expected(["text"], "texts"))
+    assert sum(len(stretch.rows) for stretch in file.stretches()) == texts
+
+
+@pytest.mark.parametrize("note", ["plain", '5"', "two\nlines"])
+@pytest.mark.parametrize("old", ["steel", '"so called"'])
+def test_a_vocabulary_without_quoting_keeps_its_cells(tmp_path, old, note):
+    path = tmp_path / "v.tsv"
+    path.write_text(f'word\tnote\nbolt\t{old}\nnut\t"\nwasher\t"\n')
+    vocabtool.Vocabulary(path).extend(pd.DataFrame({"word": ["pump"], "note": [note]}))
+    content = path.read_text()
+    assert read(path, content) == [["bolt", old], ["nut", '"'], ["pump", note], ["washer", '"']]
+    assert ('nut\t"\n' in content) == (old == "steel" and "\n" not in note)
+
+
+def test_cells_of_other_separators(tmp_path):
+    assert read(tmp_path / "a.csv", 'word;note\n,;\n;\n"";""\n";";\n') == [[",", ""], [";", ""]]
+    assert read(tmp_path / "a.csv", "word,note\n;,\n , \n") == [[";", ""]]
+    assert read(tmp_path / "a.csv", "word\n;\n,\npump\n") == [[";"], [","], ["pump"]]
+
+
+@pytest.mark.parametrize("title", ["", "New terms\nof March\n\n"])
+@pytest.mark.parametrize("name_length", [40, 700])
+def test_a_long_header_is_whole(tmp_path, title, name_length):
+    names = [f"{number:x>{name_length}}" for number in range(2000)]
+    row = [*map(str, range(2000)), "pump"]
+    content = title + ",".join([*names, "word"]) + "\n" + ",".join(row) + "\n"
+    assert read(tmp_path / "a.csv", content) == [row]

@@ -4,7 +4,7 @@ detect      which format a file has
 decoding    a text file in any encoding, as UTF-8
 lines       a text file as lines, as paragraphs or as one text
 wordlists   a word a line, and Hunspell's .dic
-delimited   CSV and TSV; `csv_parser` finds the cells
+delimited   CSV and TSV; `csv_parser` finds the cells, and `tsv_quotes` tells if quotes are text
 parquet     Parquet
 sheets      a workbook's cells: `Grid` as read, and `Sheet` to write
 workbooks/  ODS, XLSX and XLS

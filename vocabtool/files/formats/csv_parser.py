@@ -5,6 +5,9 @@ column without the others, short and long rows, and an error for a stray quote. 
 Python's `csv`. A mark is a separator or a line end.
 """
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -12,7 +15,8 @@ from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, U8, Bools, Integers, Strings
 
 LF, CR, QUOTE = b'\n\r"'
-_NOTHING_BUT_SEPARATORS = r'^([\s,;]|""[,;\t])*$|^(""[,;\t])+""\s*$'
+# Without quoting, `"so called"` keeps its quotes. Only a writer that quotes makes `"3/4"" pipe"`.
+_ESCAPED_CELL = r'^"[^"]*(?:""[^"]*)+"$'
 
 
 class QuoteError(Exception):
@@ -22,9 +26,16 @@ class QuoteError(Exception):
 
 
 class Records:
-    """The whole records at the start of some UTF-8 bytes. With `final`, no more bytes follow."""
+    """The whole records at the start of some UTF-8 bytes. With `final`, no more bytes follow.
 
-    def __init__(self, data: bytes, separator: str, final: bool = True) -> None:
+    With `unquoted`, every mark counts, whatever quotes are around it.
+    """
+
+    def __init__(
+        self, data: bytes, separator: str, final: bool = True, unquoted: bool = False
+    ) -> None:
+        self._separator = re.escape(separator.replace("\n", "\t"))  # for patterns
+        self._is_unquoted = unquoted
         self._has_quotes = QUOTE in data
         self._data = arrays.empty(len(data), np.uint8)  # far cheaper to keep than `bytes`
         self._data[:] = np.frombuffer(data, np.uint8)
@@ -40,7 +51,7 @@ class Records:
         if has_cr:
             is_mark |= data == CR
         marks = np.flatnonzero(is_mark)
-        if self._has_quotes:
+        if self._has_quotes and not self._is_unquoted:
             marks = marks[~_in_quotes(data, is_mark, marks, final)]
         if has_cr:
             # The LF of a CRLF ends the record, and a last CR may still get its LF.
@@ -76,7 +87,7 @@ class Records:
         return arrays.join([cells, blanks, line_ends])
 
     def empty(self) -> Bools:
-        """Which records have nothing but separators and spaces."""
+        """Which records have nothing but blank cells."""
         starts = self._field_starts[self._first_fields[:-1]]
         ends = self._field_ends(self._first_fields[1:] - 1)
         empty = ends - starts < self.widths
@@ -85,8 +96,13 @@ class Records:
         doubtful = np.flatnonzero(is_doubtful & ~empty)
         if len(doubtful):
             lines = arrays.pick(self.lines(), doubtful)
-            empty[doubtful] = arrays.matches(lines, _NOTHING_BUT_SEPARATORS)
+            empty[doubtful] = arrays.matches(lines, self._blank_cells())
         return empty
+
+    def _blank_cells(self) -> str:
+        """A pattern for them. `""` with no cell beside it was written to be a row."""
+        cell = r"\s*" if self._is_unquoted else r'\s*(?:"")?\s*'
+        return rf"^\s*$|^{cell}(?:{self._separator}{cell})+$"
 
     def column(self, index: int, rows: Integers | None = None) -> Strings:
         """One column's cells, of all records or some in ascending order. Short ones are blank."""
@@ -101,6 +117,8 @@ class Records:
         if not self._has_quotes:
             return arrays.spans(self._data, starts, ends)
         is_quoted = (ends > starts) & (self._data[starts] == QUOTE)
+        if self._is_unquoted:
+            is_quoted &= arrays.matches(arrays.spans(self._data, starts, ends), _ESCAPED_CELL)
         cells = arrays.spans(self._data, starts + is_quoted, ends - is_quoted)
         escaped = np.flatnonzero(is_quoted & arrays.holds_byte(cells, b'"'))
         unescaped = pc.replace_substring(arrays.pick(cells, escaped), '""', '"')
@@ -113,13 +131,30 @@ class Records:
         if len(at):
             starts = self._field_starts[self._first_fields[at] + width]
             ends = self._field_starts[self._first_fields[at + 1]]
-            found[at] = arrays.matches(arrays.spans(self._data, starts, ends), r'[^\s,;|"]')
+            beyond = arrays.spans(self._data, starts, ends)
+            quote = "" if self._is_unquoted else '"'
+            found[at] = arrays.matches(beyond, rf"[^\s{self._separator}{quote}]")
         return found
 
     def _field_ends(self, fields: Integers) -> Integers:
         ends = self._field_starts[fields + 1] - 1
         ends_in_cr = (ends > self._field_starts[fields]) & (self._data[ends - 1] == CR)
         return ends - ends_in_cr
+
+
+def first_records(text: str, separator: str, unquoted: bool = False) -> Iterator[list[str]]:
+    """The cells of a file's start, one record at a time. It may be cut, so no quote is an error."""
+    other = rf"[^{re.escape(separator)}\r\n]"
+    inside = r'[^"]*(?:""[^"]*)*'
+    in_quotes = "(?!)()" if unquoted else f'"({inside})"?'  # "(?!)" matches nothing
+    cell_and_mark = re.compile(rf"(?:{in_quotes})?({other}*)(\r\n|.|$)", re.DOTALL)
+    cells = []
+    for found in cell_and_mark.finditer(text):
+        quoted, plain, mark = found.groups("")
+        cells.append(quoted.replace('""', '"') + plain)
+        if mark != separator or mark == "\n":
+            yield cells
+            cells = []
 
 
 def _starts_after(ends: I64) -> Integers:

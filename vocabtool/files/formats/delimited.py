@@ -1,10 +1,9 @@
 """CSV and TSV: finding the separator, reading the rows in stretches, and writing them."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -12,9 +11,10 @@ import numpy as np
 import pyarrow.compute as pc
 
 from vocabtool.errors import VocabtoolError
-from vocabtool.files.formats.csv_parser import QuoteError, Records
+from vocabtool.files.formats import tsv_quotes
+from vocabtool.files.formats.csv_parser import QuoteError, Records, first_records
 from vocabtool.files.formats.decoding import TextFile
-from vocabtool.files.formats.detect import suffix
+from vocabtool.files.formats.detect import Format, named_format, suffix
 from vocabtool.files.headers import HEAD_ROWS, Expected, Line, expected_row, find_header, width
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Bools, Strings
@@ -23,6 +23,7 @@ from vocabtool.native.threads import threaded
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}  # the first wins a tie
 ONE_COLUMN = "\n"  # as a separator, it leaves every line whole
 SAMPLE_BYTES = 1 << 16
+MOST_SAMPLE_BYTES = 1 << 24
 MOST_RECORD_BYTES = 1 << 30
 MOST_COLUMNS = 16_384
 OVERLONG = "it has more cells than the header. Put quotes around a cell with a separator."
@@ -65,6 +66,7 @@ class DelimitedFile:
 
     def __init__(self, path: Path, expected: Expected, encoding: str | None = None) -> None:
         self.path = path
+        self._given_encoding = encoding
         self.text = TextFile(path, encoding)
         chunks = self.text.chunks()
         start = next(chunks, b"")
@@ -76,23 +78,60 @@ class DelimitedFile:
         hint = _EXCEL_HINT.match(start)
         self._hint = hint[0] if hint else b""
         self.lines_above = [self._hint] if hint else []  # all above the data, once it is read
-        start = start[len(self._hint) :]
-        sample = start[:SAMPLE_BYTES].decode(errors="ignore")
-        self.separator = hint[1].decode() if hint else _choose_separator(sample, expected)
-
+        self._hinted_separator = hint[1].decode() if hint else None
         self._first_number = 2 if hint else 1
-        self.head = _head(sample, self.separator, self._first_number)
-        self.header = find_header(self.head, expected)
+        self._expected = expected
+        start = self._read_top(start[len(self._hint) :], chunks)
         if len(self.header.cells) > MOST_COLUMNS:
             raise VocabtoolError(
                 f"{path}: the table has over {MOST_COLUMNS:,} columns, which is the limit."
             )
         self._chunks = chain([start], chunks) if start else chunks
 
+    def _read_top(self, start: bytes, chunks: Iterator[bytes]) -> bytes:
+        """Set `separator`, `head` and `header`. Returns `start` with the chunks that this took."""
+        size = SAMPLE_BYTES
+        while True:
+            while len(start) <= size and (chunk := next(chunks, b"")):
+                start += chunk
+            sample = start[:size].decode(errors="ignore")
+            self.separator = self._hinted_separator or _choose_separator(sample, self._expected)
+            self.head = _head(sample, self.separator, self._first_number)
+            # A text file's first line may be a whole book, and is no row unless it has tabs.
+            is_table = self.separator == "\t" or named_format(self.path) is not Format.TEXT
+            is_cut = is_table and len(start) > size and _ends_in_long_row(self.head)
+            if not is_cut or size >= MOST_SAMPLE_BYTES:
+                break
+            size *= 4
+        if '"' in sample and self.is_unquoted:
+            self.head = _head(sample, self.separator, self._first_number, unquoted=True)
+        self.header = find_header(self.head, self._expected)
+        if is_cut and self.header.exists and self.header.first_row > self.head[-1].number:
+            raise VocabtoolError(
+                f"{self.path}: the header is over 16 MB long. Is a quote left open?"
+            )
+        return start
+
+    @cached_property
+    def is_unquoted(self) -> bool:
+        """Whether it is a TSV whose quotes are text."""
+        is_lone_tsv = self.separator == ONE_COLUMN and usual_separator(self.path) == "\t"
+        if self.separator != "\t" and not is_lone_tsv:
+            return False
+        position = expected_row(self.head, self._expected.names) or 0
+        return tsv_quotes.is_unquoted(
+            TextFile(self.path, self._given_encoding),
+            titles=self.head[position].number - 1 if self.head else 0,
+            has_long_cells=self._expected.content == "texts",
+        )
+
     def describe(self) -> str:
-        if self.separator == ONE_COLUMN:
-            return self.text.encoding
-        return f"{self.text.encoding}, {SEPARATORS[self.separator]}"
+        parts = [self.text.encoding]
+        if self.separator != ONE_COLUMN:
+            parts.append(SEPARATORS[self.separator])
+        if self.is_unquoted:
+            parts.append("quotes read as text")
+        return ", ".join(parts)
 
     def stretches(self, keep_blank: bool = False) -> Iterator[Stretch]:
         """The whole file, once.
@@ -121,7 +160,8 @@ class DelimitedFile:
         size = 0  # of what is waiting
         needed = 0
         end_of_file = [(b"", None)]
-        for chunk, records in chain(threaded(self._parse_ahead, self._chunks), end_of_file):
+        parse_ahead = partial(self._parse_ahead, self.is_unquoted)
+        for chunk, records in chain(threaded(parse_ahead, self._chunks), end_of_file):
             is_last = not chunk
             waiting.append(chunk)
             size += len(chunk)
@@ -143,15 +183,15 @@ class DelimitedFile:
             waiting = [data[records.size :]] if size else []
             needed = 2 * size  # so that a very long record is not parsed again for each chunk
 
-    def _parse_ahead(self, chunk: bytes) -> tuple[bytes, Records | None]:
+    def _parse_ahead(self, unquoted: bool, chunk: bytes) -> tuple[bytes, Records | None]:
         try:
-            return chunk, Records(chunk, self.separator, final=False)
+            return chunk, Records(chunk, self.separator, final=False, unquoted=unquoted)
         except QuoteError:
             return chunk, None
 
     def _parse_or_refuse(self, data: bytes, number: int, is_last: bool) -> Records:
         try:
-            return Records(data, self.separator, final=is_last)
+            return Records(data, self.separator, final=is_last, unquoted=self.is_unquoted)
         except QuoteError as error:
             before = Records(data[: error.position] + b".", self.separator, final=False)
             raise VocabtoolError(
@@ -175,9 +215,14 @@ def _without_blank_end(stretches: Iterator[Stretch]) -> Iterator[Stretch]:
             blank_lines.append(replace(stretch, rows=stretch.rows[end:]))
 
 
-def _head(sample: str, separator: str, first_number: int = 1) -> list[Line]:
-    delimiter = separator.replace(ONE_COLUMN, "\x1f")  # `csv` takes no line end for one
-    rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter)
+def _ends_in_long_row(head: Sequence[Line]) -> bool:
+    """Whether the last row, which the sample cuts, is so much of it that it may be the header."""
+    sizes = [len(",".join(line.cells)) for line in head]
+    return 0 < len(head) < HEAD_ROWS and 2 * sizes[-1] > sum(sizes)
+
+
+def _head(sample: str, separator: str, first_number: int = 1, unquoted: bool = False) -> list[Line]:
+    rows = first_records(sample, separator, unquoted)
     lines = (Line(number, cells) for number, cells in enumerate(rows, first_number) if width(cells))
     return list(islice(lines, HEAD_ROWS))
 
@@ -187,6 +232,10 @@ def _choose_separator(sample: str, expected: Expected) -> str:
 
     def merit(separator: str) -> tuple[int, float]:
         head = _head(sample, separator)
+        if separator == "\t":  # an open quote must not hide that every line has tabs
+            by_line = _head(sample, separator, unquoted=True)
+            if len(by_line) > len(head) and all(len(line.cells) > 1 for line in by_line):
+                head = by_line
         position = expected_row(head, expected.names)
         header_width = 0 if position is None else len(head[position].cells)
         share_split = sum(len(line.cells) > 1 for line in head) / max(len(head), 1)

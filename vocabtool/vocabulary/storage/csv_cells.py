@@ -25,6 +25,7 @@ from vocabtool.vocabulary.storage.cells import Cells, Splice, SplicedColumn
 
 WRITE_ROWS = 1 << 14  # in a batch
 SYNTAX_SAMPLE = 200  # cells that show how a list column is written
+_LOOKS_QUOTED = r'(^|\t)"[^"\t]*"[\t\r\n]'
 
 
 class CsvCells(Cells):
@@ -36,6 +37,7 @@ class CsvCells(Cells):
         self._text = file.text if file else TextFile(path)
         self._newline = file.newline if file else "\n"
         self._is_one_column = file is None or file.separator == ONE_COLUMN
+        self._is_unquoted = file is not None and file.is_unquoted
         self._separator = delimited.usual_separator(path)
         if file and not self._is_one_column:
             self._separator = file.separator
@@ -91,10 +93,12 @@ class CsvCells(Cells):
         self.require_encodable(splice)
         sources = [column.source for column in splice.columns]
         header = self._header_line
-        if sources != list(range(len(self.header))):
+        must_quote = self._is_unquoted and not self._can_stay_unquoted(new_cells)
+        if sources != list(range(len(self.header))) or (must_quote and b'"' in header):
             header = self._render([arrays.strings([name]) for name in names])[0].as_py().encode()
 
-        old_lines = pa.chunked_array(list(self._old_lines(sources)), arrays.TEXT)
+        parts = self._rendered_lines(sources) if must_quote else self._old_lines(sources)
+        old_lines = pa.chunked_array(list(parts), arrays.TEXT)
         staying = splice.order[splice.order < len(self)]
         if (np.diff(staying) < 0).any():  # each batch would join most chunks again
             old_lines = pa.chunked_array([combined(old_lines)])
@@ -104,6 +108,18 @@ class CsvCells(Cells):
         chunks = chain([b"".join([*self._titles, header])], body)
         return chunks if splice.as_utf8 else self._text.encode(chunks)
 
+    def _can_stay_unquoted(self, new_cells: list[Strings]) -> bool:
+        """Whether the lines of a TSV without quoting will read the same among any other rows."""
+        if self._is_one_column:
+            return False
+        if any(arrays.holds_byte(cells, b"\t\r\n").any() for cells in new_cells):
+            return False
+        for stretch in self._stretches:
+            is_full = stretch.records.widths[stretch.rows] == len(self.header)
+            if not is_full.all() or arrays.matches(_data_lines(stretch), _LOOKS_QUOTED).any():
+                return False
+        return True
+
     def _old_lines(self, sources: list[int | None]) -> Iterator[Strings]:
         """Every old row under the new columns, with as many of its bytes as can stay."""
         old_sources = list(range(len(self.header)))
@@ -111,6 +127,9 @@ class CsvCells(Cells):
             return threaded(_data_lines, self._stretches)
         if sources[: len(old_sources)] == old_sources and not self._is_one_column:
             return threaded(partial(self._widened_lines, len(sources)), self._stretches)
+        return self._rendered_lines(sources)
+
+    def _rendered_lines(self, sources: list[int | None]) -> Iterator[Strings]:
         blank = arrays.repeated("", len(self))
         columns = [blank if source is None else self._as_written(source) for source in sources]
         return iter([self._render(columns)])
@@ -150,7 +169,7 @@ class CsvCells(Cells):
     @cached_property
     def _quotes_all(self) -> bool:
         """Whether the header and the first row have every cell in quotes."""
-        if not len(self) or width(self.header) < 2:
+        if not len(self) or width(self.header) < 2 or self._is_unquoted:
             return False
         stretch = next(stretch for stretch in self._stretches if len(stretch.rows))
         first_line = stretch.records.lines()[int(stretch.rows[0])].as_py()
