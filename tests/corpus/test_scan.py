@@ -88,7 +88,7 @@ def test_a_new_scan_keeps_decisions_that_are_not_applied(cli, vocabulary):
     assert vocabulary.extend("review-earlier-1.csv").added == 1
 
 
-def test_a_first_scan_does_not_load_the_editing_code():
+def test_a_scan_does_not_load_the_editing_code():
     code = """if True:
         import sys, vocabtool
         vocabtool.scan("in.txt", "words.csv", "review.csv")
@@ -96,4 +96,4 @@ def test_a_first_scan_does_not_load_the_editing_code():
     """
     command = [sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True).strip() == "False"
-    assert subprocess.check_output(command, text=True).strip() == "True"
+    assert subprocess.check_output(command, text=True).strip() == "False"  # over the first sheet

@@ -14,6 +14,8 @@ import os
 import signal
 import sys
 
+INTERRUPTED = 130
+
 
 def main() -> None:
     # Start-up and shut-down are most of a small job's time. So there is no garbage collection
@@ -21,9 +23,44 @@ def main() -> None:
     gc.disable()
     if "cluster" not in sys.argv:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Treat SIGTERM as Ctrl-C, so that temporary files are removed.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    from vocabtool.cli.app import run
+    interruptions = _Interruptions()
+    try:
+        interruptions.listen()
+        _stand_in_for_closed_streams()
+        from vocabtool.cli.app import run
 
-    status = run(sys.argv[1:])
-    os._exit(status)
+        os._exit(run(sys.argv[1:]))
+    except BaseException:
+        if not interruptions.seen:
+            raise
+        os._exit(INTERRUPTED)
+
+
+class _Interruptions:
+    """Remembers a Ctrl-C, since a library that is being imported may turn it into any error."""
+
+    def __init__(self) -> None:
+        self.seen = False
+
+    def listen(self) -> None:
+        if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a background job
+            signal.signal(signal.SIGINT, self._interrupt)
+        # Treat SIGTERM as Ctrl-C, so that temporary files are removed.
+        signal.signal(signal.SIGTERM, self._interrupt)
+
+    def _interrupt(self, *_: object) -> None:
+        self.seen = True
+        # Python prints an interruption that hits a destructor, and so do some compiled modules.
+        sys.unraisablehook = lambda *_: None
+        sys.excepthook = lambda *_: None
+        raise KeyboardInterrupt
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Or the next file to be opened would get a stream's number, and what is meant for it."""
+    if sys.stdin is None:
+        sys.stdin = os.fdopen(os.open(os.devnull, os.O_RDONLY))
+    if sys.stdout is None:  # opened for reading, so that data is not lost in silence
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")

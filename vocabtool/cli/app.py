@@ -9,11 +9,11 @@ import typer
 
 import vocabtool
 from vocabtool import interface
-from vocabtool.cli import analysing, completion, demo, editing, terminal
-from vocabtool.errors import VocabtoolError
+from vocabtool.cli import INTERRUPTED, analysing, completion, demo, editing, terminal
+from vocabtool.errors import VocabtoolError, os_errors
+from vocabtool.files import landing
 
 BAD_INPUT = 2
-INTERRUPTED = 130
 
 # Help, errors and tracebacks are plain text: rich is slow to load, and takes [x] for markup.
 app = typer.Typer(
@@ -29,7 +29,7 @@ for command in [*editing.COMMANDS, *analysing.COMMANDS, demo.demo]:
 
 def _show_version(context: typer.Context, wanted: bool) -> None:
     if wanted and not context.resilient_parsing:  # the latter is set during completion
-        print(f"vocabtool {vocabtool.__version__}")
+        print(f"vocabtool {vocabtool.__version__}", flush=True)
         raise typer.Exit
 
 
@@ -55,6 +55,7 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     interface.on_command_line = True
+    landing.has_landed = False
     try:
         status = _run_app(arguments)
     finally:
@@ -69,7 +70,8 @@ def run(arguments: list[str]) -> int:
 
 def _run_app(arguments: list[str]) -> int:
     try:
-        with terminal.progress_bars(), completion.answering():
+        # The library words its own errors. This is for the rest, such as help on a full disk.
+        with os_errors("vocabtool", "finish"), terminal.progress_bars(), completion.answering():
             app(arguments, prog_name="vocabtool")
     except SystemExit as stop:  # how typer ends, also for wrong usage and for a closed pipe
         return int(stop.code or 0)

@@ -3,29 +3,49 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from vocabtool import progress
-from vocabtool.errors import VocabtoolError
+from vocabtool.errors import VocabtoolError, os_errors
+from vocabtool.files import landing
 from vocabtool.reports import Report, printable
 
 
 def say(line: str) -> None:
-    print(printable(line), file=sys.stderr)
+    with suppress(OSError):  # there is nowhere left to complain
+        print(printable(line), file=sys.stderr, flush=True)
 
 
 def show(report: Report, as_json: bool, data: Iterable[str] = ()) -> None:
     """Print a report. The lines in `data` are the command's result, and go to standard output."""
+    try:
+        with os_errors("standard output", "write to it"):
+            _print_report(report, as_json, set(data))
+    except (VocabtoolError, BrokenPipeError) as error:
+        if not _has_written(report):
+            raise
+        # A script that saw a failure would take it that nothing had landed.
+        if isinstance(error, VocabtoolError):
+            say(f"{error} The work is done, and only its summary is lost.")
+
+
+def _print_report(report: Report, as_json: bool, data: set[str]) -> None:
     if as_json:
-        print(json.dumps(report.to_dict(), indent=2))
+        print(json.dumps(report.to_dict(), indent=2), flush=True)
         return
-    data = set(data)
     for line in report.lines():
-        stream = sys.stdout if line in data else sys.stderr
-        print(printable(line), file=stream, flush=True)
+        if line in data:
+            print(printable(line), flush=True)
+        else:
+            say(line)
+
+
+def _has_written(report: Report) -> bool:
+    changed_vocabulary = getattr(report, "changed", False) and not getattr(report, "dry_run", False)
+    return changed_vocabulary or landing.has_landed
 
 
 def data_target(output: str | Path | None, as_json: bool) -> str | Path:

@@ -127,13 +127,8 @@ def scan(
 
 
 def _write_review(output: PathLike, report: ScanReport, vocabulary: Any) -> None:
-    can_be_applied = is_table_file(vocabulary) and Path(output) != STANDARD_STREAM
-    if can_be_applied and Path(output).is_file():
-        # Imported only for an earlier sheet, since the editing code loads pandas.
-        from vocabtool.vocabulary.api import Vocabulary, keep_unapplied
-
-        keep_unapplied(output, Vocabulary(vocabulary).extend, report.notes)
-    if can_be_applied:
+    sheet = Sheet("review", report.table, choices={DECISION: DECISIONS})
+    report.notes += write_sheet(Path(output), sheet, for_people=True)
+    if is_table_file(vocabulary) and Path(output) != STANDARD_STREAM:
         extend = command("extend", Path(vocabulary), output)
         report.notes.append(f"Choose add, reject or misreading in the sheet, then run: {extend}")
-    write_sheet(Path(output), Sheet("review", report.table, choices={DECISION: DECISIONS}))

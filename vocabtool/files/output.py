@@ -2,12 +2,11 @@
 
 import gzip
 import json
-import os
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain, count
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -18,6 +17,9 @@ from vocabtool.files.cells import plain_text
 from vocabtool.files.formats import delimited
 from vocabtool.files.formats.detect import Format, PathLike, named_format, suffix
 from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.landing import land, temporary_beside
+from vocabtool.files.protection import real_path, require_unprotected
+from vocabtool.files.screen import harmless
 from vocabtool.native import arrays
 from vocabtool.native.threads import threaded
 
@@ -26,65 +28,68 @@ TABLE_ENDINGS = ".csv, .tsv, .parquet, .jsonl, .ods or .xlsx"
 BATCH_ROWS = 100_000
 
 
-def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None]) -> None:
-    """Refuse an output that is an input or a vocabulary, or that has no folder to go to."""
+def refuse_overwriting(
+    output: PathLike | None, inputs: Iterable[PathLike | None], *, as_export: bool = False
+) -> None:
+    """Before any long work: refuse an output that is protected, or has no folder to go to."""
     if output is None or Path(output) == STANDARD_STREAM:
         return
     output = Path(output)
     with os_errors(output, "write it"):
+        paths = [Path(path) for path in inputs if path]
+        require_unprotected(output, paths, as_export=as_export)
         if not output.absolute().parent.is_dir():
             raise VocabtoolError(f"{output}: there is no folder {output.parent}. Create it first.")
-        if output.exists() and output.with_name(f"{output.name}.vocabtool").is_dir():
-            raise VocabtoolError(
-                f"{output}: this is a vocabulary, and would be overwritten. Choose another name."
-            )
-        if _is_among(output, (Path(path) for path in inputs if path)):
-            raise VocabtoolError(
-                f"{output}: this is also an input, and would be overwritten. Choose another name."
-            )
 
 
-def _is_among(output: Path, inputs: Iterable[Path]) -> bool:
-    if output.exists():  # by identity, so that links are seen through
-        return any(path.exists() and path.samefile(output) for path in inputs)
-    real = output.resolve()  # by name, for a vocabulary that is about to be created
-    return any(path.absolute() == real for path in inputs)
+class Outputs:
+    """Files that take their places together, at the end of a `with` block.
 
+    Those `for_people` keep a copy of a file that a person has changed, and `notes` names it.
+    """
 
-def keep_earlier_copy(path: Path) -> Path:
-    """Copy review.ods to review-earlier-1.ods, or to the next free number."""
-    names = (path.with_stem(f"{path.stem}-earlier-{number}") for number in count(1))
-    copy = next(name for name in names if not name.exists())
-    with os_errors(copy, "write it"):
-        shutil.copy(path, copy)
-    return copy
+    def __init__(self, *, for_people: bool = False) -> None:
+        self.notes: list[str] = []
+        self._for_people = for_people
+        self._temporaries: dict[Path, Path] = {}
 
+    def __enter__(self) -> "Outputs":
+        return self
 
-def _temporary_beside(path: Path) -> Path:
-    return path.with_name(f".{path.name[:80]}.{os.urandom(4).hex()}.tmp")
+    def __exit__(self, error_type: type | None, *_: object) -> None:
+        try:
+            if error_type is None and self._temporaries:
+                with os_errors(next(iter(self._temporaries)), "write it"):
+                    self.notes = land(self._temporaries, for_people=self._for_people)
+        finally:
+            for temporary in self._temporaries.values():
+                with suppress(OSError):
+                    temporary.unlink()
+
+    @contextmanager
+    def open(self, path: Path) -> Iterator[IO[bytes]]:
+        """`-` is standard output, and .gz packs."""
+        if path == STANDARD_STREAM:
+            with os_errors("standard output", "write to it"):
+                yield harmless(sys.stdout.buffer)
+                sys.stdout.buffer.flush()
+            return
+        with os_errors(path, "write it"):
+            if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+                with path.open("wb") as device:
+                    yield harmless(device)
+                return
+            real = real_path(path)
+            self._temporaries[path] = temporary_beside(real)
+            with new_file(self._temporaries[path], path) as file:
+                yield file
 
 
 @contextmanager
 def output_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` at the end. `-` is standard output, and .gz packs."""
-    with os_errors(path, "write it"):
-        if path == STANDARD_STREAM:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
-        elif path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            with path.open("wb") as file:
-                yield file
-        else:
-            real = path.resolve()
-            temporary = _temporary_beside(real)
-            try:
-                with new_file(temporary, path) as file:
-                    yield file
-                if real.exists():
-                    shutil.copymode(real, temporary)
-                temporary.replace(real)
-            finally:
-                temporary.unlink(missing_ok=True)
+    """A file that takes the place of `path` at the end."""
+    with Outputs() as outputs, outputs.open(path) as file:
+        yield file
 
 
 @contextmanager
@@ -106,15 +111,19 @@ def output_folder(path: Path) -> Iterator[Path]:
         raise VocabtoolError(
             f"{path}: this is a file, and several inputs need a folder for their results."
         )
-    temporary = _temporary_beside(path.resolve())
     with os_errors(path, "write it"):
+        real = real_path(path)
+        is_new = not real.exists()
+        # Inside a folder that is there: the one above it may be closed to us, or on another disk.
+        temporary = temporary_beside(real if is_new else real / "texts")
         try:
             temporary.mkdir()
             yield temporary
-            if path.exists():
-                shutil.copytree(temporary, path, copy_function=os.replace, dirs_exist_ok=True)
+            if is_new:
+                land({path: temporary})
             else:
-                temporary.rename(path)
+                files = sorted(file for file in temporary.rglob("*") if file.is_file())
+                land({path / file.relative_to(temporary): file for file in files})
         finally:
             shutil.rmtree(temporary, ignore_errors=True)
 
@@ -132,14 +141,18 @@ def write_table(path: Path, batches: Iterable[pa.Table], name: str = "table") ->
         write_batches(file, path, batches, name)
 
 
-def write_sheet(path: Path, *sheets: Sheet) -> None:
-    """Write a workbook; or, in a format that has no sheets, the first one's table."""
+def write_sheet(path: Path, *sheets: Sheet, for_people: bool = False) -> list[str]:
+    """Write a workbook; or, in a format that has no sheets, the first one's table.
+
+    `for_people` and the notes that come back are those of `Outputs`.
+    """
     require_table_name(path)
-    with output_file(path) as file:
+    with Outputs(for_people=for_people) as outputs, outputs.open(path) as file:
         if named_format(path) is Format.WORKBOOK:
             _write_workbook(file, path, sheets)
         else:
             write_batches(file, path, _in_batches(sheets[0].table), sheets[0].name)
+    return outputs.notes
 
 
 def write_batches(

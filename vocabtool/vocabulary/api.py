@@ -1,6 +1,6 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -173,7 +173,7 @@ class Vocabulary:
         store = self._store(language, case_sensitive, key, functions)
         given = flattened(inputs)
         files = [path for path in given if isinstance(path, Path)]
-        self._require_held_sheet(held, files)
+        held_file = _HeldFile(held, [self.path, *files])
 
         def plan(stored: Stored) -> tuple[Change | None, ExtendReport]:
             remembered = Settings.load(store.folder).language
@@ -182,7 +182,8 @@ class Vocabulary:
                 stored, given, options, functions, sets_language
             )
             sheets = [] if held is None else [held_sheet(incoming, stored.word_column)]
-            return _unless_refused(change, report, held, sheets, strict), report
+            held_file.write(sheets, report)
+            return _unless_refused(change, report, strict), report
 
         return store.change("extend", plan, files=files, dry_run=dry_run, create=True)
 
@@ -219,7 +220,7 @@ class Vocabulary:
             on_conflict=on_conflict or "hold",
             allow_rejected=allow_rejected,
         )
-        self._require_held_sheet(held, [path])
+        held_file = _HeldFile(held, [self.path, path])
         if held is not None and named_format(Path(held)) is not Format.WORKBOOK:
             raise VocabtoolError(
                 f"{held}: these held rows are to be merged again. End the name in .ods or .xlsx."
@@ -229,14 +230,10 @@ class Vocabulary:
             stored.require_words("merge")
             tables = read_input(Path(path), stored, options)
             change, report, sheets = merge.plan(stored, str(path), tables, options, remove_missing)
-            return _unless_refused(change, report, held, sheets, strict), report
+            held_file.write(sheets, report)
+            return _unless_refused(change, report, strict), report
 
         return self._store().change("merge", plan, files=[path], dry_run=dry_run)
-
-    def _require_held_sheet(self, held: PathLike | None, files: Sequence[PathLike]) -> None:
-        if held is not None:
-            output.refuse_overwriting(held, [self.path, *files])
-            output.require_table_name(held)
 
     def remove(self, *words: str | Iterable[str], dry_run: bool = False) -> remove.RemoveReport:
         """Take words out, and remember them as rejected.
@@ -290,15 +287,8 @@ class Vocabulary:
         Args:
             path: a name that ends in .ods, .xlsx, .csv, .tsv, .parquet, .txt or .dic.
         """
-        output.refuse_overwriting(path, [self.path])
         with progress.task("Exporting"):
-            stored = self.load()
-            notes: list[str] = []
-            if named_format(Path(path)) is Format.WORKBOOK:
-                keep_unapplied(path, self.merge, notes)
-            report = export.export(stored, Path(path))
-        report.notes = notes
-        return report
+            return export.export(self.load(), Path(path))
 
     def suggest(self, *words: str | Iterable[str], top: int = 5) -> pd.DataFrame:
         """The entries nearest to each word, as rows of query, rank, word and score.
@@ -368,26 +358,28 @@ def _choices(
     )
 
 
-def _unless_refused(
-    change: Change, report: ExtendReport, held: PathLike | None, sheets: list[Sheet], strict: bool
-) -> Change | None:
-    """The held rows are written first, so that a failure there leaves the vocabulary as it was."""
-    if held is not None:
-        output.write_sheet(Path(held), *sheets)
-        report.notes.append(f"The held rows are in {held}.")
+class _HeldFile:
+    """Where the held rows go, if anywhere.
+
+    They are written before the change, so that a failure there leaves the vocabulary as it was.
+    """
+
+    def __init__(self, path: PathLike | None, inputs: Sequence[PathLike]) -> None:
+        self._path = path
+        self._copy_notes: list[str] = []  # they outlast a plan that has to be made again
+        if path is not None:
+            output.require_table_name(path)
+            output.refuse_overwriting(path, inputs)
+
+    def write(self, sheets: list[Sheet], report: ExtendReport) -> None:
+        if self._path is not None:
+            self._copy_notes += output.write_sheet(Path(self._path), *sheets, for_people=True)
+            report.notes += [*self._copy_notes, f"The held rows are in {self._path}."]
+
+
+def _unless_refused(change: Change, report: ExtendReport, strict: bool) -> Change | None:
     report.refused = strict and report.held > 0
     return None if report.refused else change
-
-
-def keep_unapplied(path: PathLike, apply: Callable[..., ExtendReport], notes: list[str]) -> None:
-    """Before a sheet is written over: if it holds an editor's work that has not landed, copy it."""
-    try:
-        has_work = Path(path).is_file() and apply(path, dry_run=True, add_columns=True).changed
-    except VocabtoolError:  # it is some other file
-        return
-    if has_work:
-        copy = output.keep_earlier_copy(Path(path))
-        notes.append(f"{path} held work that is not in the vocabulary. It is kept as {copy}.")
 
 
 @lru_cache(maxsize=1)

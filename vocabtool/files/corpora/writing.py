@@ -8,13 +8,14 @@ from typing import IO
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.errors import VocabtoolError
+from vocabtool.errors import VocabtoolError, os_errors
 from vocabtool.files import output
 from vocabtool.files.corpora.corpus import Corpus, CorpusFile
 from vocabtool.files.corpora.naming import TextNames
 from vocabtool.files.corpus_tables import TEXT_TABLES, Portions
 from vocabtool.files.formats.detect import PathLike, named_format, suffix
 from vocabtool.files.output import STANDARD_STREAM
+from vocabtool.files.protection import real_path, require_unprotected
 from vocabtool.interface import option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import Strings
@@ -27,20 +28,31 @@ def refuse_overwriting_corpus(
     if target is None or Path(target) == STANDARD_STREAM:
         return
     target = Path(target)
-    output.refuse_overwriting(target, [*corpus.paths, *other_inputs])
+    # A file in an input folder may be a link to the target.
+    found = [file.path for file in corpus.files] if target.is_file() else []
+    output.refuse_overwriting(target, [*corpus.paths, *found, *other_inputs])
 
-    real_target = target.resolve()
+    real_target = real_path(target)
     for path in corpus.paths:
-        if path.is_dir() and real_target.is_relative_to(path.resolve()):
+        if path.is_dir() and real_target.is_relative_to(real_path(path)):
             raise VocabtoolError(
                 f"{target}: it lies in the input folder {path}. Choose a place outside."
             )
     if target.is_dir():
-        inputs = {file.path.resolve() for file in corpus.files}
-        inputs |= {Path(path).resolve() for path in other_inputs}
-        for file in corpus.files:
-            if (real_target / file.name).resolve() in inputs:
-                output.refuse_overwriting(target / file.name, inputs)
+        inputs = {real_path(file.path) for file in corpus.files}
+        inputs |= {real_path(Path(path)) for path in other_inputs}
+        with os_errors(target, "write it"):
+            for file in corpus.files:
+                path = target / _output_name(file)
+                # Comparing each output with each input would be quadratic.
+                require_unprotected(path, inputs & {real_path(path)})
+
+
+def _output_name(file: CorpusFile) -> Path:
+    name = Path(file.name)
+    if file.table and suffix(name) in (".xls", ".xlsm"):  # these are read, but not written
+        return name.with_suffix(".xlsx")
+    return name
 
 
 def write_texts(name: PathLike, corpus: Corpus, blocks: Iterator[Strings]) -> None:
@@ -75,9 +87,7 @@ def _fill_folder(folder: Path, corpus: Corpus, texts: Portions) -> None:
     for parent in {file.name.rpartition("/")[0] for file in corpus.files}:
         (folder / parent).mkdir(parents=True, exist_ok=True)
     for file in corpus.files:
-        path = folder / file.name
-        if file.table and suffix(path) in (".xls", ".xlsm"):  # these are read, but not written
-            path = path.with_suffix(".xlsx")
+        path = folder / _output_name(file)
         with output.new_file(path, path) as stream:
             _write_like(file, stream, path, texts)
 

@@ -17,6 +17,7 @@ from vocabtool.vocabulary.columns import ROW_ID
 from vocabtool.vocabulary.intake.exported import hidden_sheet
 from vocabtool.vocabulary.series import as_cells, clean_words, word_keys
 from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.vocabulary.upkeep.dictionaries import require_no_source
 
 ENDINGS = [".ods", ".xlsx", ".csv", ".tsv", ".parquet", ".txt", ".dic"]
 ACCENTED = r"([\p{Latin}\p{Greek}е])\pM+"  # in NFD. Other scripts' marks make letters of their own.
@@ -45,22 +46,25 @@ def export(vocabulary: Stored, path: Path) -> ExportReport:
         raise VocabtoolError(
             f"{path}: the ending names no format. Choose one of: {' '.join(ENDINGS)}."
         )
+    output.refuse_overwriting(path, [vocabulary.place], as_export=True)
+    if ending == ".dic":
+        require_no_source(path, Path(vocabulary.place))
     vocabulary.cells.require_sound()
     report = ExportReport(vocabulary.place, str(path), len(vocabulary))
     if ending in (".txt", ".dic"):
         words = _all_spellings(vocabulary)
-        _write_words(words, path)
+        report.notes = _write_words(words, path)
         report.rows = len(words)
     elif ending in (".ods", ".xlsx"):
         from vocabtool.files.formats.workbooks import require_room
 
         require_room(path, len(vocabulary), len(vocabulary.columns.names))
-        output.write_sheet(path, *_sheets(vocabulary))
+        report.notes = output.write_sheet(path, *_sheets(vocabulary), for_people=True)
         report.mergeable = not vocabulary.settings.key_column
     else:
         order = None if vocabulary.key_index.is_sorted else vocabulary.key_index.order
         table = vocabulary.table(typed=ending == ".parquet", order=order)
-        output.write_sheet(path, Sheet("", table))
+        report.notes = output.write_sheet(path, Sheet("", table), for_people=True)
     return report
 
 
@@ -75,23 +79,32 @@ def _all_spellings(vocabulary: Stored) -> pd.Series:
     return pd.Series(words[words != ""].unique())
 
 
-def _write_words(words: pd.Series, path: Path) -> None:
+def _write_words(words: pd.Series, path: Path) -> list[str]:
+    """Returns the notes of `Outputs`."""
     lines = frames.series_as_text(words)
-    if suffix(path) != ".dic":
-        with output.output_file(path) as file:
-            file.write(wordlists.render_list(lines))
-        return
-    affixes = path.with_suffix(".aff")
-    if affixes.exists() and (wordlists.hunspell_encoding(path) or "").upper() != "UTF-8":
+    if suffix(path) == ".dic":
+        contents = {path: wordlists.render_hunspell(lines), **_missing_affixes(path)}
+    else:
+        contents = {path: wordlists.render_list(lines)}
+    with output.Outputs(for_people=True) as outputs:
+        for target, content in contents.items():
+            with outputs.open(target) as file:
+                file.write(content)
+    return outputs.notes
+
+
+def _missing_affixes(dictionary: Path) -> dict[Path, bytes]:
+    """The .aff file to write beside it, unless one is there."""
+    affixes = dictionary.with_suffix(".aff")
+    if not affixes.exists():
+        output.refuse_overwriting(affixes, [])
+        return {affixes: wordlists.HUNSPELL_AFFIXES}
+    if (wordlists.hunspell_encoding(dictionary) or "").upper() != "UTF-8":
         raise VocabtoolError(
-            f"{affixes}: it does not say SET UTF-8, so Hunspell would misread {path}. "
+            f"{affixes}: it does not say SET UTF-8, so Hunspell would misread {dictionary}. "
             "Choose another name."
         )
-    with output.output_file(path) as file:
-        file.write(wordlists.render_hunspell(lines))
-        if not affixes.exists():
-            with output.output_file(affixes) as affix_file:
-                affix_file.write(wordlists.HUNSPELL_AFFIXES)
+    return {}
 
 
 def dictionary_order(words: pd.Series) -> pd.Index:

@@ -1,0 +1,135 @@
+"""No output costs anybody their work."""
+
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pytest
+from support import edit_sheet, read, snapshot, write
+
+import vocabtool as vt
+
+
+@pytest.fixture(autouse=True)
+def files(in_empty_folder, vocabulary):
+    vocabulary.extend(write("first.csv", "word,note\npump,a\nvalve,a\n"))
+    write("texts/a.txt", "pump pump flange\n")
+    write("texts/deep/b.txt", "valve valve gasket\n")
+
+
+def copies():
+    return sorted(path.name for path in Path().glob("*-earlier-*"))
+
+
+WRITERS = [
+    "shorten texts/a.txt --top 1 -o",
+    "score texts/a.txt -o",
+    "fit texts/a.txt -o",
+    "scan texts/a.txt --vocab first.csv -o",
+    "suggest first.csv pump -o",
+    "extend other.csv first.csv --held",
+    "export first.csv",
+]
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_protected_places(refused, command):
+    Path("link.csv").symlink_to("words.csv")
+    Path("folder").symlink_to("words.csv.vocabtool")
+    Path("inside.csv").symlink_to("words.csv.vocabtool/settings.json")
+    Path("loop.csv").symlink_to("loop.csv")
+    Path("dictionary.csv").symlink_to(write("de.dic", "1\nRad/S\n"))
+    write("locked.csv", "mine").chmod(0o444)
+    assert "is a vocabulary" in refused(command, "link.csv")
+    assert "history" in refused(command, "folder/new.csv")
+    assert "history" in refused(command, "inside.csv")
+    assert "loop" in refused(command, "loop.csv")
+    assert "dictionary" in refused(command, "dictionary.csv")
+    assert "read-only" in refused(command, "locked.csv")
+
+
+@pytest.mark.parametrize("name", ["bare.csv", "bare.parquet"])
+def test_a_vocabulary_without_a_folder(refused, name):
+    vt.Vocabulary(name).extend(["pump"])
+    shutil.rmtree(f"{name}.vocabtool")
+    assert "is a vocabulary" in refused("score texts -o", name)
+
+
+def test_each_file_of_a_folder_is_guarded(refused):
+    write("out/deep/b.txt", "mine").chmod(0o444)
+    assert "read-only" in refused("shorten texts --top 1 -o out")
+    write("tables/words.csv", "text\npump valve\n")
+    assert "is a vocabulary" in refused("shorten tables --top 1 -o .")
+
+
+def test_a_link_in_a_folder_is_followed(cli):
+    Path("a.txt").symlink_to(write("elsewhere.txt", "old"))
+    cli("shorten texts --top 1 -o .")
+    assert (read("elsewhere.txt"), read("deep/b.txt")) == ("pump pump\n", "valve valve\n")
+    assert not list(Path().rglob("*.tmp"))
+
+
+def test_a_folder_lands_whole_or_not_at_all(refused):
+    write("texts/c/new.txt", "hose\n")
+    write("out/a.txt", "old")
+    write("out/deep", "a file where a folder is needed")
+    refused("shorten texts --top 1 -o out")
+    assert sorted(path.name for path in Path("out").iterdir()) == ["a.txt", "deep"]
+
+
+def test_a_dictionary_lands_with_its_affixes(vocabulary, monkeypatch):
+    before = snapshot()
+    move = shutil.move
+
+    def fail_on_affixes(source, target):
+        if target.suffix == ".aff":
+            raise OSError("No space left on device")
+        move(source, target)
+
+    monkeypatch.setattr(shutil, "move", fail_on_affixes)
+    with pytest.raises(vt.VocabtoolError, match="no space"):
+        vocabulary.export("out.dic")
+    assert snapshot() == before
+
+
+def test_the_dictionary_that_words_came_from(cli, refused, vocabulary):
+    vocabulary.extend(write("de.dic", "1\nRad\n"))
+    assert "came from" in refused("export words.csv de.dic")
+    assert "came from" in refused("export first.csv de.dic")
+    assert "affix flags" in refused("export words.csv", write("en.dic", "1\nwheel/S\n"))
+    vocabulary.extend(["km/h"])
+    Path("out").mkdir()
+    for _ in range(2):
+        assert "earlier" not in cli("export words.csv out/de.dic").err
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods", "csv", "csv.gz", "txt", "dic", "parquet"])
+def test_only_a_changed_export_is_copied(vocabulary, ending):
+    path = Path(f"out.{ending}")
+    vocabulary.export(path)
+    vocabulary.extend(["hose"])
+    assert vocabulary.export(path).notes == []
+    changed = path.read_bytes() + b"\n"
+    write(path, changed)
+    assert f"out-earlier-1.{ending}" in str(vocabulary.export(path))
+    assert Path(f"out-earlier-1.{ending}").read_bytes() == changed
+
+
+def test_a_mere_comment_is_kept_from_any_command(cli, vocabulary):
+    vocabulary.export("sheet.xlsx")
+    book = openpyxl.load_workbook("sheet.xlsx")
+    book.active["A2"].comment = openpyxl.comments.Comment("ask Ann", "me")
+    book.save("sheet.xlsx")
+    cli("score texts -o sheet.xlsx")
+    cli("score texts --top 1 -o sheet.xlsx")
+    assert copies() == ["sheet-earlier-1.xlsx"]
+    assert openpyxl.load_workbook("sheet-earlier-1.xlsx").active["A2"].comment.text == "ask Ann"
+
+
+def test_a_held_sheet_that_we_have_no_record_of(vocabulary):
+    vocabulary.extend([{"word": "pump", "note": "b"}], held="held.xlsx")
+    edit_sheet("held.xlsx", lambda rows: rows[0].update(note="c"))
+    Path("held.xlsx").rename("moved.xlsx")
+    report = vocabulary.extend(["hose"], held="moved.xlsx", dry_run=True)
+    assert "moved-earlier-1.xlsx" in str(report)
+    assert "c" in list(openpyxl.load_workbook("moved-earlier-1.xlsx").active.values)[1]

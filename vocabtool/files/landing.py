@@ -1,0 +1,90 @@
+"""Finished files take their places, all of them or none. An edited sheet is copied first."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import ExitStack, suppress
+from itertools import count
+from pathlib import Path
+
+from vocabtool.files import edits
+from vocabtool.files.protection import real_path
+
+has_landed = False  # the command line asks, since its exit status tells whether anything is written
+
+
+def temporary_beside(path: Path) -> Path:
+    return path.with_name(f".{path.name[:40]}.{os.urandom(4).hex()}.tmp")
+
+
+def land(finished: Mapping[Path, Path], *, for_people: bool = False) -> list[str]:
+    """Move each target's finished file, or new folder, to it. Returns a note for each copy kept.
+
+    What is written `for_people` is watched for their changes.
+    """
+    global has_landed
+    real_paths = {target: real_path(target) for target in finished}
+    notes = []
+    set_aside = []
+    with ExitStack() as rollback:
+        for target, new in finished.items():
+            real = real_paths[target]
+            _make_folder(real.parent, rollback)
+            if not real.exists():
+                rollback.callback(_take_back, real)
+                shutil.move(new, real)  # a link may lead to another disk
+                continue
+            if not real.is_file():
+                raise OSError(f"{target} is not a file")
+            if (for_people or edits.is_sheet(real)) and edits.would_be_lost(real, new):
+                copy = _keep_copy(real if target.is_symlink() else target, rollback)
+                notes.append(f"{target} may hold someone's work, so it is kept as {copy}.")
+            shutil.copymode(real, new)
+            if len(finished) == 1:
+                new.replace(real)  # in one step, which leaves nothing to take back
+                continue
+            old = temporary_beside(real)
+            set_aside.append(old)
+            rollback.callback(_put_back, old, real)
+            real.rename(old)
+            shutil.move(new, real)
+        rollback.pop_all()
+    has_landed = True
+
+    for old in set_aside:
+        with suppress(OSError):
+            old.unlink()
+    for real in real_paths.values():
+        if for_people:
+            edits.remember(real)
+        else:
+            edits.forget(real)
+    return notes
+
+
+def _make_folder(folder: Path, rollback: ExitStack) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent, rollback)
+        folder.mkdir()
+        rollback.callback(folder.rmdir)
+
+
+def _take_back(new: Path) -> None:
+    with suppress(OSError):  # it may not have arrived
+        new.unlink()
+
+
+def _put_back(old: Path, real: Path) -> None:
+    if old.exists():
+        old.replace(real)
+
+
+def _keep_copy(path: Path, rollback: ExitStack) -> Path:
+    """Copy review.ods to review-earlier-1.ods, or to the next free number."""
+    ending = "".join(path.suffixes[-2:]) if path.suffix.lower() == ".gz" else path.suffix
+    stem = path.name.removesuffix(ending)
+    names = (path.with_name(f"{stem}-earlier-{number}{ending}") for number in count(1))
+    copy = next(name for name in names if not os.path.lexists(name))
+    rollback.callback(_take_back, copy)
+    shutil.copy(path, copy)
+    return copy
