@@ -7,5 +7,5 @@ backup    the file and those rows as they were
 splice    where the changed rows go among the others
 cells     what each form of a table offers: `csv_cells`, and `typed_cells` for Parquet and frames
 staging   new files land together or not at all, under a lock
-journal   the history
+journal   the history; `checksums` guards it, and `patch` shrinks its old backups
 """

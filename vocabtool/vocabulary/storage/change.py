@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vocabtool.errors import quoted
@@ -37,9 +36,11 @@ class Change:
     reject: list[str] = field(default_factory=list)
     unreject: list[str] = field(default_factory=list)
     rewrite: bool = False  # write the table even if no row changes
-    restore: Path | None = None  # a backup whose bytes are the table afterwards
+    restore: bytes | None = None  # the table afterwards, as a backup has it
     delete: bool = False
     undoes: int | None = None  # the number of the change that this takes back
+    sheet: str | None = None  # of a merge: a mark for the workbook
+    sheet_rows: dict[str, dict[str, str]] = field(default_factory=dict)  # see upkeep/baseline.py
 
     @property
     def before(self) -> "pd.DataFrame":

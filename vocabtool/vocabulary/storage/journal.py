@@ -1,28 +1,35 @@
 """The history: an Arrow file for each change, with the rows that went out, then those that came in.
 
 The facts of the change are JSON in the file's metadata. The derived cells of added rows are left
-out, since they are most of the bytes and nothing needs them.
+out, since they are most of the bytes and nothing needs them. Beside an entry lies the file as it
+was before: whole for the last five changes, and as a patch for older ones.
 """
 
+import io
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import islice, takewhile
 from pathlib import Path
+from shutil import copymode
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.errors import VocabtoolError, require_version
+from vocabtool.errors import VocabtoolError, os_errors, require_version
 from vocabtool.files import frames
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.backup import Backup
 from vocabtool.vocabulary.storage.change import FILE, NEW, Change, with_columns
+from vocabtool.vocabulary.storage.checksums import BLANK_SEAL, LABEL, checksum, sealed
+from vocabtool.vocabulary.storage.patch import patched, write_patch
 
-VERSION = 1
+VERSION = 2  # version 1 lacks the checksum, and the fields of `Record` that have a default
+SIGNS_OF_DAMAGE = (OSError, ValueError, TypeError, KeyError, pa.ArrowException)
 BACKUPS = 5
 REPLACES = "vocabtool replaces"  # the number of the row that went out for this one, or -1
 ORIGIN = "vocabtool origin"  # the file that it came from
@@ -48,6 +55,8 @@ class Record:
     settings_after: dict[str, Any]
     checksum_before: str | None  # None where there was no file
     checksum_after: str | None
+    sheet: str | None = None  # these two are as in `Change`
+    sheet_rows: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def describe(self) -> str:
         title = " ".join([self.command, *self.files])
@@ -73,11 +82,22 @@ def write_record(file: IO[bytes], record: Record, change: Change, word_column: s
     replaces = np.r_[np.full(len(change.before), -1), change.before.index.get_indexer(after.index)]
     table = pa.concat_tables(parts).rename_columns({FILE: ORIGIN})
     table = table.append_column(REPLACES, pa.array(replaces, pa.int32()))
-    facts = json.dumps({"version": VERSION, **asdict(record)})
-    table = table.replace_schema_metadata({"vocabtool": facts})
+    facts = json.dumps({"version": VERSION, **vars(record)})
+    table = table.replace_schema_metadata({"vocabtool": facts, "checksum": BLANK_SEAL})
     options = pa.ipc.IpcWriteOptions(compression="lz4")
-    with pa.ipc.new_file(file, table.schema, options=options) as writer:
+    entry = io.BytesIO()
+    with pa.ipc.new_file(entry, table.schema, options=options) as writer:
         writer.write_table(table)
+    file.write(sealed(entry.getvalue()))
+
+
+def _not_undone(latest_first: Iterable[Record]) -> Iterator[Record]:
+    undone = set()
+    for record in latest_first:
+        if record.undoes:
+            undone.add(record.undoes)
+        elif record.number not in undone:
+            yield record
 
 
 class Journal:
@@ -90,6 +110,9 @@ class Journal:
     def backup_path(self, number: int) -> Path:
         """Of the table as it was before this change."""
         return self.folder / f"{number:06}.backup"
+
+    def patch_path(self, number: int) -> Path:
+        return self.folder / f"{number:06}.patch"
 
     def last_number(self) -> int:
         return max(self._numbers(".arrow"), default=0)
@@ -105,17 +128,14 @@ class Journal:
 
     def undoable(self) -> Iterator[Record]:
         """The changes that an undo can take back, the latest first."""
-        undone = set()
-        for record in self.records():
-            if record.undoes:
-                undone.add(record.undoes)
-            elif record.number not in undone:
-                yield record
+        return _not_undone(self.records())
 
     def read_change(self, record: Record) -> Change:
         """As it was made, except that the rows that went out are numbered from 0."""
         with self._open(record.number) as reader:
-            rows = frames.table_as_frame(reader.read_all()).rename(columns={ORIGIN: FILE})
+            table = reader.read_all()
+            table.validate(full=True)  # version 1 has nothing else to vouch for it
+            rows = frames.table_as_frame(table).rename(columns={ORIGIN: FILE})
         gone = record.updated + record.removed
         names = record.columns_after or record.columns_before  # the file may have been deleted
         settings = Settings.from_json(record.settings_after)
@@ -132,13 +152,53 @@ class Journal:
             unreject=record.unreject,
         )
 
+    def file_before(self, record: Record, table: Path) -> bytes | None:
+        """Its bytes before this change, if they are kept. `table` is as the change left it."""
+        backup = self.backup_path(record.number)
+        try:
+            if backup.exists():
+                content = backup.read_bytes()
+            else:
+                content = patched(self.patch_path(record.number).read_bytes(), table.read_bytes())
+        except SIGNS_OF_DAMAGE:
+            return None
+        return content if checksum([content]) == record.checksum_before else None
+
     def prune_backups(self) -> None:
-        """Keep the latest, and those that the next few undos would restore."""
-        with suppress(VocabtoolError, OSError):  # a damaged history must not fail a landed change
-            needed = [record.number for record in islice(self.undoable(), BACKUPS)]
-            for number in self._numbers(".backup")[:-1]:
-                if number not in needed:
-                    self.backup_path(number).unlink()
+        """Keep the latest, and those that the next few undos would restore.
+
+        Those that further undos would restore become patches. A backup stays whole if that fails.
+        """
+        numbers = self._numbers(".backup")
+        if len(numbers) < 2:
+            return
+        with suppress(VocabtoolError, OSError, MemoryError):  # none must fail a landed change
+            records = list(takewhile(lambda record: record.number >= numbers[0], self.records()))
+            undoable = {record.number: record for record in _not_undone(records)}
+            kept_whole = list(islice(undoable, BACKUPS))
+            for number in numbers[:-1]:
+                if number in kept_whole:
+                    continue
+                if number in undoable:
+                    self._write_patch(undoable[number], records)
+                self.backup_path(number).unlink()
+
+    def _write_patch(self, record: Record, records: list[Record]) -> None:
+        """The file that a change left is a later change's backup, unless someone edited it."""
+        later = b""
+        for other in records:
+            path = self.backup_path(other.number)
+            if other.checksum_before == record.checksum_after and path.exists():
+                later = path.read_bytes()
+                break
+        backup = self.backup_path(record.number)
+        patch = self.patch_path(record.number)
+        patch.unlink(missing_ok=True)
+        with patch.open("wb") as file:
+            copymode(backup, patch)  # a private file's history is private too
+            write_patch(file, backup.read_bytes(), later)
+            file.flush()
+            os.fsync(file.fileno())
 
     def _numbers(self, suffix: str) -> list[int]:
         names = (path.stem for path in self.folder.glob(f"*{suffix}"))
@@ -146,10 +206,14 @@ class Journal:
 
     @contextmanager
     def _open(self, number: int) -> Iterator[Any]:
+        with os_errors(self.path(number), "read it"):
+            entry = self.path(number).read_bytes()
         try:
-            with pa.OSFile(str(self.path(number))) as file:
-                yield pa.ipc.open_file(file)
-        except (OSError, ValueError, TypeError, KeyError) as error:
+            # The label is there twice, so one flipped bit cannot make an entry pass for version 1.
+            if LABEL in entry and sealed(entry) != entry:
+                raise ValueError("the checksum differs")
+            yield pa.ipc.open_file(entry)
+        except SIGNS_OF_DAMAGE as error:
             raise VocabtoolError(
                 f"{self.path(number)}: this history file is damaged. "
                 "Delete it; the vocabulary is not affected."

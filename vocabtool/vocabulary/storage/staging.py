@@ -43,9 +43,11 @@ class Staging:
             try:
                 yield
             finally:
-                self.finish_or_discard()
+                with suppress(OSError):  # what is left is settled by whoever comes next
+                    self.finish_or_discard()
         finally:
-            lock.release()
+            with suppress(OSError):
+                lock.release()
 
     def settle(self) -> None:
         """Wait for a change that is landing, or finish one that was cut off."""

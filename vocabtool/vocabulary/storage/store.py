@@ -1,14 +1,13 @@
 """A vocabulary on disk, and the one way in which it changes."""
 
 import os
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import TypeVar
 
 from vocabtool import interface, progress
 from vocabtool.errors import VocabtoolError, os_errors
@@ -27,6 +26,7 @@ from vocabtool.vocabulary.settings import (
 )
 from vocabtool.vocabulary.storage.cells import Cells
 from vocabtool.vocabulary.storage.change import Change
+from vocabtool.vocabulary.storage.checksums import checksum, file_checksum
 from vocabtool.vocabulary.storage.csv_cells import CsvCells
 from vocabtool.vocabulary.storage.journal import Journal, Record, write_record
 from vocabtool.vocabulary.storage.splice import splice
@@ -150,12 +150,21 @@ class Store:
                         self._stage(stored, change, command, files)
                 if self.state() == state:  # other programs do not take our lock
                     self._staging.land()
+                    self._finish(report)
                     return report
                 self._staging.finish_or_discard()
         raise VocabtoolError(
             f"{self.path}: another program keeps changing it. "
             "Run the command again when that is done."
         )
+
+    def _finish(self, report: ChangeReport) -> None:
+        """The change has landed, so nothing that fails here is an error."""
+        try:
+            with os_errors(self.folder, "update it"):
+                self._staging.finish_or_discard()
+        except VocabtoolError as error:
+            report.notes.append(f"{error} The change has landed; the next command catches up.")
 
     def _has_effect(self, stored: Stored, change: Change) -> bool:
         on_disk = Settings.load(self.folder)
@@ -216,6 +225,8 @@ class Store:
             settings_after=change.columns.settings.to_json(),
             checksum_before=before.result(),
             checksum_after=after,
+            sheet=change.sheet,
+            sheet_rows=change.sheet_rows,
         )
         with staging.open(UNFINISHED) as file:
             write_record(file, record, change, stored.word_column)
@@ -225,24 +236,29 @@ class Store:
         if change.delete:
             self._staging.write(DELETE, b"")
             return None
-        if change.restore:
-            chunks = _read(change.restore)
+        chunks: Iterable[bytes | memoryview]
+        if change.restore is not None:
+            chunks = [change.restore]
         else:
             chunks = stored.cells.written(splice(stored, change))
         with self._staging.open(TABLE) as file:
-            return _checksum(chunks, copy_to=file)
+            return checksum(chunks, copy_to=file)
 
 
 def _writes_table(stored: Stored, change: Change) -> bool:
     rows_change = len(change.before) or len(change.after)
     columns_change = change.columns.names != stored.columns.names
-    return bool(rows_change or columns_change or change.rewrite or change.restore or change.delete)
+    return bool(rows_change or columns_change or change.rewrite or _replaces_file(change))
+
+
+def _replaces_file(change: Change) -> bool:
+    return change.restore is not None or change.delete
 
 
 def _preview(stored: Stored, change: Change, report: ChangeReport) -> None:
     report.changes = list(change.lines(stored.word_column, DRY_RUN_LINES))
     report.change_count = len(change)
-    is_spliced = _writes_table(stored, change) and not (change.restore or change.delete)
+    is_spliced = _writes_table(stored, change) and not _replaces_file(change)
     if stored.settings.encoding and is_spliced:
         stored.cells.require_encodable(splice(stored, change))
 
@@ -251,23 +267,3 @@ def _is_read_only(path: Path) -> bool:
     # Root has access to everything, so ask the mode too. On Windows a folder's mode means nothing.
     mode_allows = path.stat().st_mode & 0o222 or os.name == "nt"
     return not (os.access(path, os.W_OK) and mode_allows)
-
-
-def file_checksum(path: Path) -> str | None:
-    return _checksum(_read(path)) if path.exists() else None
-
-
-def _read(path: Path) -> Iterator[bytes | memoryview]:
-    with path.open("rb") as file:
-        yield from iter(lambda: file.read(1 << 20), b"")
-
-
-def _checksum(chunks: Iterable[bytes | memoryview], copy_to: IO[bytes] | None = None) -> str:
-    """The size and the CRC-32, which has to notice accidents only."""
-    size = crc = 0
-    for chunk in chunks:
-        if copy_to is not None:
-            copy_to.write(chunk)
-        size += len(chunk)
-        crc = zlib.crc32(chunk, crc)
-    return f"{size}:{crc:08x}"

@@ -1,4 +1,4 @@
-"""Takes back an edited export: the sheet and the vocabulary are each compared with what went out.
+"""Takes back an edited export: the sheet and the vocabulary are each compared with a baseline.
 
 Edited rows go through `corrections`, and new ones through the six steps.
 """
@@ -28,10 +28,11 @@ from vocabtool.vocabulary.intake.incoming import (
 )
 from vocabtool.vocabulary.intake.inputs import Importing
 from vocabtool.vocabulary.reports import MergeReport
-from vocabtool.vocabulary.series import clean_words, is_in, positions_in, tidy_cells, word_keys
+from vocabtool.vocabulary.series import clean_words, is_in, positions_in, word_keys
 from vocabtool.vocabulary.storage.change import Change, differ, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep import corrections
+from vocabtool.vocabulary.upkeep.baseline import TYPED, Baseline, as_read
 
 
 def plan(
@@ -52,11 +53,11 @@ def plan(
 
     # Pair the sheet's rows with the exported ones.
     names = cell_columns(incoming)
-    went_out = with_columns(
-        exported.rows, list(dict.fromkeys([word_column, *exported.rows, *names]))
-    )
-    went_out = _as_read(went_out, word_column)
-    origins = _origins(incoming, exported.ids, went_out[word_column], word_column)
+    baseline = Baseline(vocabulary, file, exported)
+    went_out = with_columns(baseline.rows, list(dict.fromkeys([*baseline.rows, *names])))
+    exported_keys = vocabulary.keys_of(went_out[word_column])
+    origins = _origins(incoming, baseline.ids, went_out[word_column], word_column)
+    origins = _with_typed_rows(origins, incoming[KEY], baseline.ids, exported_keys)
     was = went_out.loc[origins].set_axis(origins.index)
     # A column that one of several sheets lacks has not been cleared.
     incoming = incoming.fillna(was[names]).fillna(dict.fromkeys(names, ""))
@@ -64,12 +65,14 @@ def plan(
     is_edited = differ(incoming.loc[was.index, names], was[names])
     incoming.loc[was.index[~is_edited & is_open(incoming)[was.index]], FATE] = Fate.UNCHANGED
     hold_bad_flags(incoming)
+    as_typed = incoming[names].copy()
+    if EXPORT_LOWER in incoming:
+        as_typed["lower"] = incoming[EXPORT_LOWER].fillna("")
 
     missing = _missing(vocabulary, went_out.drop(origins), incoming[KEY])
     removed = _to_remove(vocabulary, missing, remove_missing, notes)
 
     edited = was[is_open(incoming)[was.index]]
-    exported_keys = vocabulary.keys_of(went_out[word_column])
     found = corrections.find_corrections(
         vocabulary, incoming, edited, exported_keys, columns, options.on_conflict
     )
@@ -88,6 +91,12 @@ def plan(
     )
     change.reject += clean_words(vocabulary.words[removed]).tolist()
 
+    row_ids = baseline.ids[origins].set_axis(origins.index)
+    landed = edited.index[incoming.loc[edited.index, FATE] != Fate.HELD]
+    added = as_typed.loc[incoming[FATE] == Fate.ADDED, word_column]
+    landed_ids = pd.concat([row_ids[landed], TYPED + added])
+    baseline.remember(change, landed_ids, as_typed.loc[landed_ids.index])
+
     report = MergeReport(
         **account(incoming, word_column),
         notes=notes,
@@ -95,10 +104,10 @@ def plan(
         removed=len(removed),
     )
     held = origins[incoming.loc[origins.index, FATE] == Fate.HELD]
-    ids = incoming.loc[held.index, EXPORT_ID]
+    ids = row_ids[held.index]
     sheets = [
         held_sheet(incoming, word_column, ids),
-        hidden_sheet(vocabulary, ids, exported.rows.loc[held]),
+        hidden_sheet(vocabulary, ids, baseline.rows.loc[held]),
     ]
     return change, report, sheets
 
@@ -117,14 +126,6 @@ def _require_export(vocabulary: Stored, file: str, tables: list[Table]) -> Expor
     )
 
 
-def _as_read(rows: pd.DataFrame, word_column: str) -> pd.DataFrame:
-    """As they would come back from a sheet in which nothing was edited."""
-    cells = {
-        name: (clean_words if name == word_column else tidy_cells)(rows[name]) for name in rows
-    }
-    return pd.DataFrame(cells)
-
-
 def _origins(
     incoming: pd.DataFrame, ids: pd.Series, exported_words: pd.Series, word_column: str
 ) -> pd.Series:
@@ -139,6 +140,18 @@ def _origins(
     has_its_word = incoming.loc[shared.index, word_column] == exported_words[shared].array
     originals = shared[has_its_word].drop_duplicates()
     return origins.drop(shared.index.difference(originals.index))
+
+
+def _with_typed_rows(
+    origins: pd.Series, sheet_keys: pd.Series, ids: pd.Series, baseline_keys: pd.Series
+) -> pd.Series:
+    """A row that an earlier merge added has no id of its own in the sheet, and goes by its word."""
+    typed = baseline_keys[ids.str.startswith(TYPED)].drop(origins, errors="ignore")
+    if typed.empty:
+        return origins
+    found = positions_in(sheet_keys.drop(origins.index), typed)
+    found = found[found >= 0].drop_duplicates()
+    return pd.concat([origins, pd.Series(typed.index[found], found.index)]).sort_index()
 
 
 def _hold_edited_keys(incoming: pd.DataFrame, was: pd.DataFrame, word_column: str) -> None:
@@ -177,7 +190,7 @@ def _to_remove(
         )
         return []
     editable = vocabulary.columns.editable
-    now = _as_read(vocabulary.rows(missing.index)[editable], vocabulary.word_column)
+    now = as_read(vocabulary.rows(missing.index)[editable], vocabulary.word_column)
     has_changed = differ(now, with_columns(missing, editable))
     if has_changed.any():
         notes.append(

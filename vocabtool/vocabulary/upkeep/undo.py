@@ -8,10 +8,12 @@ from vocabtool.errors import VocabtoolError, counted, quoted
 from vocabtool.interface import full_list
 from vocabtool.reports import some
 from vocabtool.vocabulary.reports import ChangeReport
+from vocabtool.vocabulary.series import records
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.change import NEW, Change, differ, with_columns
+from vocabtool.vocabulary.storage.checksums import file_checksum
 from vocabtool.vocabulary.storage.journal import Journal, Record
-from vocabtool.vocabulary.storage.store import Store, file_checksum
+from vocabtool.vocabulary.storage.store import Store
 from vocabtool.vocabulary.storage.stored import Stored
 
 REPLACED = " replaced"  # the label of the row that went out for this one, or NEW
@@ -49,10 +51,12 @@ def last_change(journal: Journal, place: object) -> Record:
 
 def plan(store: Store, vocabulary: Stored) -> tuple[Change, UndoReport]:
     record = last_change(store.journal, store.path)
-    backup = store.journal.backup_path(record.number)
     needs_backup = record.checksum_before not in (None, record.checksum_after)
     is_untouched = file_checksum(store.real) == record.checksum_after
-    exact = is_untouched and (not needs_backup or file_checksum(backup) == record.checksum_before)
+    backup = None
+    if is_untouched and needs_backup:
+        backup = store.journal.file_before(record, store.real)
+    exact = is_untouched and (backup is not None or not needs_backup)
 
     reversal = _Reversal(vocabulary, store.journal.read_change(record))
     change = reversal.change()
@@ -62,7 +66,7 @@ def plan(store: Store, vocabulary: Stored) -> tuple[Change, UndoReport]:
     report = UndoReport(number=record.number, change=record.describe(), exact=exact)
     if exact:
         names = record.columns_before
-        change.restore = backup if needs_backup else None
+        change.restore = backup
         change.delete = record.checksum_before is None
     else:
         names = _without_emptied_columns(vocabulary, change, record)
@@ -107,8 +111,8 @@ class _Reversal:
 
         made = with_columns(done.after, self.names)
         positions = self._find(made)
-        self._note(made[positions < 0], "was renamed or removed later.")
         is_there = (positions >= 0) & ~positions.duplicated()
+        self._note_lost_rows(done.after[~is_there.to_numpy()])
         # These three are indexed by where the rows that the change made are now.
         made = made.assign(**{REPLACED: made.index}).set_axis(positions.to_numpy())
         self.made = made[is_there.to_numpy()].sort_index()
@@ -130,9 +134,13 @@ class _Reversal:
         replaced = self.replaced[self.replaced != NEW]
         was = with_columns(self.done.before.loc[replaced], self.names).set_axis(replaced.index)
         blocked = was[self._is_entry_again(was)]
-        self._note(blocked, "is an entry again, so its correction stays.")
+        self._note_earlier(
+            self.done.before.loc[replaced[blocked.index]],
+            "is an entry again, so its correction stays.",
+        )
 
         was = was.drop(blocked.index)
+        self._note_lost_columns(replaced[was.index])
         made = self.made.loc[was.index]
         now = self.now.loc[was.index]
         is_changed = was != made
@@ -140,14 +148,18 @@ class _Reversal:
         is_set_later = is_changed & ~is_intact & (now != was)
         for name in self.names:
             rows = now[is_set_later[name]]
-            for word, cell in zip(rows[self.vocabulary.word_column], rows[name], strict=True):
-                self.left.append(f"{quoted(word)} keeps {name} {quoted(cell)}, set later.")
+            words = rows[self.vocabulary.word_column]
+            for word, cell, old in zip(words, rows[name], was.loc[rows.index, name], strict=True):
+                self.left.append(
+                    f"{quoted(word)} keeps {name} {quoted(cell)}, set later. It was {_whole(old)}."
+                )
         return pd.concat([now.mask(is_changed & is_intact, was), self.now.loc[blocked.index]])
 
     def _returning_rows(self) -> pd.DataFrame:
         removed = with_columns(self.done.removed, self.names)
         is_back = self._is_entry_again(removed)
-        self._note(removed[is_back], "is an entry again, and stays as it is.")
+        self._note_earlier(self.done.removed[is_back], "is an entry again, and stays as it is.")
+        self._note_without_columns(self.done.removed[~is_back])
         return removed[~is_back].rename(index=lambda _: NEW)
 
     def _is_entry_again(self, rows: pd.DataFrame) -> pd.Series:
@@ -160,3 +172,42 @@ class _Reversal:
 
     def _note(self, rows: pd.DataFrame, text: str) -> None:
         self.left += [f"{quoted(word)} {text}" for word in rows[self.vocabulary.word_column]]
+
+    def _note_lost_rows(self, made: pd.DataFrame) -> None:
+        text = "was renamed or removed later."
+        added = made[made.index == NEW]
+        self.left += [f"{quoted(word)} {text}" for word in added[self.done.columns.word_column]]
+        self._note_earlier(self.done.before.loc[made.index[made.index != NEW]], text)
+
+    def _note_lost_columns(self, labels: pd.Series) -> None:
+        """The cells that the change overwrote in the rows that went out under these labels."""
+        was = self.done.before.loc[labels]
+        made = with_columns(self.done.after.loc[labels], list(was))
+        is_kept = was == made
+        is_kept[self.done.columns.word_column] = False
+        self._note_without_columns(was.mask(is_kept, ""))
+
+    def _note_without_columns(self, earlier: pd.DataFrame) -> None:
+        gone = [name for name in self._own_columns(earlier) if name not in self.names]
+        rows = earlier[(earlier[gone] != "").any(axis="columns")]
+        text = "has cells whose columns were renamed or removed later."
+        self._note_earlier(rows[[self.done.columns.word_column, *gone]], text)
+
+    def _note_earlier(self, earlier: pd.DataFrame, text: str) -> None:
+        """With the values of these rows, which do not come back."""
+        names = self._own_columns(earlier)
+        for row in records(earlier):
+            note = f"{quoted(row[self.done.columns.word_column])} {text}"
+            cells = [f"{name} {_whole(row[name])}" for name in names if row[name]]
+            if cells:
+                note += f" It had {', '.join(cells)}."
+            self.left.append(note)
+
+    def _own_columns(self, earlier: pd.DataFrame) -> list[str]:
+        columns = self.done.columns
+        return [name for name in earlier if name not in (columns.word_column, *columns.derived)]
+
+
+def _whole(cell: str) -> str:
+    """In quotes and uncut, since it may be nowhere else."""
+    return quoted(cell, limit=len(cell))
