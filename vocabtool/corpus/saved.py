@@ -6,8 +6,10 @@ the archive, such as "statistics.df", and its other fields are among the facts.
 
 import json
 import zipfile
+import zlib
 from dataclasses import dataclass, fields
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,7 @@ from vocabtool.interface import command
 from vocabtool.native import arrays
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
+from vocabtool.tfidf.options import Options
 from vocabtool.tfidf.statistics import Statistics
 from vocabtool.words import Terms
 
@@ -26,11 +29,17 @@ VERSION = 2  # version 1 lacks the fields of `Statistics` that have a default
 OWN_FUNCTION = "own function"  # stands for a tf or idf function of the user's
 SIGNS_OF_DAMAGE = (
     zipfile.BadZipFile,
-    KeyError,
+    zlib.error,
+    TokenError,  # NumPy parses an array's header as Python
+    SyntaxError,
+    LookupError,
+    AttributeError,
+    OverflowError,
+    pa.ArrowException,
     ValueError,
     TypeError,
     EOFError,
-    NotImplementedError,
+    RuntimeError,  # such as a member that seems to have a password, or an unknown packing
 )
 
 
@@ -102,6 +111,9 @@ def read(path: Path) -> Saved:
 
 
 def _read_archive(archive: Any, path: Path) -> Saved:
+    # NumPy stops where an array's header says, which may be before the archive's checksum is due.
+    if archive.zip.testzip():
+        raise ValueError("a member's checksum differs")
     facts = json.loads(archive["facts"].tobytes())
     require_version(path, facts["version"], VERSION)
     statistics = _unpack("statistics", Statistics, facts, archive)
@@ -109,6 +121,8 @@ def _read_archive(archive: Any, path: Path) -> Saved:
     vocabulary = None
     if facts["vocabulary"]:
         vocabulary = _unpack("vocabulary", Terms, facts, archive)
+        _require_sound_vocabulary(vocabulary)
+    _require_sound_facts(facts)
     return Saved(
         options=facts["options"],
         statistics=statistics,
@@ -117,13 +131,63 @@ def _read_archive(archive: Any, path: Path) -> Saved:
     )
 
 
+def _require_sound_facts(facts: dict[str, Any]) -> None:
+    json.dumps(facts, ensure_ascii=False).encode()  # fails for half a surrogate pair
+    options = facts["options"]
+    if options.keys() != {field.name for field in fields(Options)}:
+        raise ValueError("the options are not ours")
+    if facts["counting"].keys() != {"tokenizer", "stemming", "vocabulary"}:
+        raise ValueError("it does not say how it was counted")
+    _require_type(options["stop_words"], list)
+    for word in options["stop_words"]:
+        _require_type(word, str)
+    _require_type(options["language"], str | None)
+    _require_type(options["min_length"], int)
+
+
 def _require_sound(statistics: Statistics) -> None:
-    columns = [statistics.count, statistics.df, statistics.early]
-    if any(column.shape != (len(statistics.terms),) for column in columns if column is not None):
-        raise ValueError("the columns differ in length")
+    """The kernels trust all sizes and positions."""
+    _require_type(statistics.terms, pa.Array)
+    _require_type(statistics.texts, int)
+    _require_type(statistics.tokens, int)
+    _require_range(np.array([statistics.texts, statistics.tokens], np.int64))
+    terms = len(statistics.terms)
+    if len(statistics.terms.unique()) != terms:
+        raise ValueError("a term is there twice")
+    early = statistics.count if statistics.early is None else statistics.early
+    for column in (statistics.count, statistics.df, early):
+        if column.shape != (terms,):
+            raise ValueError("the columns differ in length")
+        _require_range(column)
+    _require_range(statistics.df, statistics.texts + 1)
     tables = [statistics.lengths, statistics.label_df]
     if any(table.shape[1:] != (3,) or (table < 0).any() for table in tables if table is not None):
         raise ValueError("a table is not one of counts")
+    if statistics.label_df is not None:
+        _require_range(statistics.label_df[:, 0], terms)
+        _require_range(statistics.label_df[:, 1], len(statistics.label_names or ()))
+
+
+def _require_sound_vocabulary(vocabulary: Terms) -> None:
+    for texts in (vocabulary.words, vocabulary.keys, vocabulary.misreadings, vocabulary.rejected):
+        _require_type(texts, pa.Array)
+    _require_type(vocabulary.language, str | None)
+    _require_type(vocabulary.case_sensitive, bool)
+    entries = len(vocabulary.words)
+    if len(vocabulary.keys) != entries or len(vocabulary.misread) != len(vocabulary.misreadings):
+        raise ValueError("the columns differ in length")
+    for positions in (vocabulary.keep, vocabulary.drop, vocabulary.misread):
+        _require_range(positions, entries)
+
+
+def _require_type(value: object, expected: Any) -> None:
+    if not isinstance(value, expected):
+        raise TypeError(f"{value!r} is not of {expected}")
+
+
+def _require_range(numbers: np.ndarray, end: float = np.inf) -> None:
+    if numbers.ndim != 1 or (numbers < 0).any() or (numbers >= end).any():
+        raise ValueError("a number is out of range")
 
 
 def _unpack(prefix: str, record_type: Any, facts: dict[str, Any], archive: Any) -> Any:

@@ -9,10 +9,9 @@ from typing import Any
 
 from vocabtool import words
 from vocabtool.errors import VocabtoolError, os_errors, quoted, require_version
-from vocabtool.files.formats.decoding import TextFile
-from vocabtool.files.formats.wordlists import read_list
 from vocabtool.files.headers import header_key
 from vocabtool.interface import option
+from vocabtool.native.arrays import strings
 
 VERSION = 1  # of settings.json and rejected.txt
 SETTINGS, REJECTED = "settings.json", "rejected.txt"
@@ -37,11 +36,27 @@ class Settings:
             with os_errors(path, "read it"):
                 stored = json.loads(path.read_bytes())
             require_version(path, stored.pop("version"), VERSION)
-            return cls.from_json(stored)
-        except (ValueError, TypeError, KeyError, AttributeError):
+            settings = cls.from_json(stored)
+            settings._require_sound()
+            return settings
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise VocabtoolError(
                 f"{path}: the file is damaged or has git conflict markers. Restore it."
             ) from None
+
+    def _require_sound(self) -> None:
+        """People edit the file, and git merges it."""
+        names = [self.key_column, self.language, self.encoding]
+        are_names = all(name is None or _is_name(name) for name in names)
+        are_lists = all(
+            isinstance(columns, list) and all(map(_is_name, columns))
+            for columns in (self.derived, self.lists)
+        )
+        if not (are_names and are_lists and isinstance(self.case_sensitive, bool)):
+            raise TypeError("a setting has the wrong type")
+        self.render()  # fails for half a surrogate pair, which JSON can spell
+        if self.encoding:
+            "a".encode(self.encoding)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Settings":
@@ -81,13 +96,28 @@ class Settings:
         )
 
 
+def _is_name(value: object) -> bool:
+    return isinstance(value, str) and value != ""
+
+
 def load_rejected(folder: Path) -> list[str]:
-    """Both sides of a git conflict count."""
-    if not (folder / REJECTED).exists():
+    """Both sides of a git conflict count. Every other line is a word: there are no comments."""
+    path = folder / REJECTED
+    if not path.exists():
         return []
-    lines = words.cleaned(read_list(TextFile(folder / REJECTED, "utf-8"))).to_pylist()
-    return [line for line in lines if line and not re.match(CONFLICT_MARKER, line)]
+    try:
+        with os_errors(path, "read it"):
+            lines = path.read_text(encoding="utf-8").split("\n")
+    except UnicodeError:
+        raise VocabtoolError(f"{path}: it is not in UTF-8. Save it so, or restore it.") from None
+    unmarked = strings(line for line in lines if not re.match(CONFLICT_MARKER, line))
+    return [word for word in words.cleaned(unmarked).to_pylist() if word]
 
 
 def render_rejected(rejected: Iterable[str]) -> bytes:
-    return "".join(f"{word}\n" for word in sorted(set(rejected))).encode()
+    """A word that looks like a conflict marker is indented."""
+    lines = [
+        f" {word}\n" if re.match(CONFLICT_MARKER, word) else f"{word}\n"
+        for word in sorted(set(rejected))
+    ]
+    return "".join(lines).encode()

@@ -17,7 +17,12 @@ HISTORY = Path("words.csv.vocabtool/history")
 
 @pytest.mark.parametrize(
     "content",
-    [b'word,note\r\n"valve","a\nb"\r\n\r\npump,b', b"", "word;note\nRad;ä\n".encode("utf-16"), None],
+    [
+        b'word,note\r\n"valve","a\nb"\r\n\r\npump,b',
+        b"",
+        "word;note\nRad;ä\n".encode("utf-16"),
+        None,
+    ],
 )
 def test_every_undo_restores_the_bytes(content):
     path = Path("words.parquet" if content is None else "words.csv")
@@ -141,3 +146,43 @@ def test_a_merged_edit_yields_to_later_work_and_to_undo(vocabulary, sheet):
     assert vocabulary.merge("sheet.xlsx", held="held.xlsx").held == 1
     vocabulary.merge("held.xlsx", on_conflict="replace")
     assert column("note") == ["a", "a"]
+
+
+def test_a_word_column_that_slipped_by_a_row_loses_no_word(vocabulary):
+    words = [f"w{number:02}" for number in range(20)]
+    vocabulary.extend(words)
+    vocabulary.export("sheet.xlsx")
+    slipped = [*words[1:], "zz"]
+
+    def slip(table):
+        for row, word in zip(table, slipped, strict=True):
+            row["word"] = word
+
+    edit_sheet("sheet.xlsx", slip)
+    assert counts(vocabulary.merge("sheet.xlsx")) == {"updated": 20}
+    assert column("word") == slipped
+    shutil.rmtree(HISTORY)
+    assert counts(vocabulary.merge("sheet.xlsx")) == {"unchanged": 20}
+
+
+CORRECTED = "4711>4712 4710>471 100>1000 12>123 1.5>1.6 2026-03-01>2026-03-02 pump>4711 4711a>4711"
+CONVERTED = (
+    "0815>815 1.50>1.5 1e5>1.00E+05 1e5>100000 1.000>1000 1-2>01/02/26 1.3>01.Mrz sept2>2-Sep "
+    "wahr>WAHR +49>49 1:30>01:30:00 1234567890123456789>1234567890123460000 -ung>#NAME?"
+)
+
+
+@pytest.mark.parametrize("pair", f"{CORRECTED} {CONVERTED}".split())
+def test_fix_tells_a_correction_from_a_conversion(vocabulary, pair):
+    old, new = pair.split(">")
+    vocabulary.extend([old])
+    write("words.csv", read("words.csv").replace(f"{old},{old},", f"{new},{new},"))
+    assert vocabulary.check(fix=True).ok
+    assert column("word") == [new if pair in CORRECTED.split() else old]
+
+
+@pytest.mark.parametrize("word", ["<<<<<<< HEAD", "=======", "# tag", "a # b", "word", "sep=;"])
+def test_any_word_stays_rejected(vocabulary, word):
+    write("words.csv", f'note,word\nx,"{word}"\nx,pump\n')
+    vocabulary.remove(word)
+    assert vocabulary.load().rejected == [word]

@@ -121,6 +121,7 @@ def _places(
     targets = vocabulary.find(new_keys)
     is_gone = positions == NOWHERE
     is_taken_over = is_in(old_keys, new_keys) & (positions != targets)  # by another edited row
+    is_taken_over &= ~_waits_for_a_rename(positions, targets)
     # Without its old entry, a row belongs to the one with its new word, unless that went out too.
     follows_new_word = is_gone & ~is_in(new_keys, exported_keys)
     return pd.DataFrame(
@@ -131,6 +132,18 @@ def _places(
             "may_have_landed": (is_gone | is_taken_over) & (targets != NOWHERE),
         }
     )
+
+
+def _waits_for_a_rename(positions: pd.Series, targets: pd.Series) -> pd.Series:
+    """Which rows want the word of an entry that the sheet is yet to rename, as down a chain."""
+    wanting = defaultdict(list)
+    for position, target in zip(positions.tolist(), targets.tolist(), strict=True):
+        if position != NOWHERE:
+            wanting[target].append(position)
+    renamed = wanting.pop(NOWHERE, [])
+    for position in renamed:  # the list grows as the chain is followed
+        renamed += wanting.pop(position, [])
+    return positions.isin(renamed)
 
 
 def _says_the_same(stored: Row, edited: Row) -> bool:
