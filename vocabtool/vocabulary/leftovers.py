@@ -178,7 +178,7 @@ def _as_numbers(text: str) -> list[float]:
     text = re.sub(r"^\((.*)\)$", r"-\1", text)  # as accountants write a loss
     text = re.sub("[ %$€£]", "", text)
     numbers = []
-    for thousands, decimal in [",.", ".,"]:
+    for thousands, decimal in [(",", "."), (".", ",")]:
         plain = re.sub(rf"[{thousands}](?=\d{{3}})", "", text).replace(decimal, ".")
         with suppress(ValueError):
             numbers.append(float(plain))

@@ -39,6 +39,7 @@ def test_every_undo_restores_the_bytes(content):
     for version in reversed(versions):
         assert vocabulary.undo().exact
         assert path.read_bytes() == version
+    assert not list(Path().rglob("*.patch"))
 
 
 def test_a_patch_holds_only_what_differs(vocabulary):

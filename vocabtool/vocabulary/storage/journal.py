@@ -182,6 +182,8 @@ class Journal:
                 if number in undoable:
                     self._write_patch(undoable[number], records)
                 self.backup_path(number).unlink()
+            if records and records[0].undoes:
+                self.patch_path(records[0].undoes).unlink(missing_ok=True)
 
     def _write_patch(self, record: Record, records: list[Record]) -> None:
         """The file that a change left is a later change's backup, unless someone edited it."""
