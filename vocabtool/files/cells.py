@@ -32,6 +32,7 @@ class Kind(IntEnum):
     BOOLEAN = 5
     ERROR = 6
     UNSAVED_FORMULA = 7  # its text is blank
+    PADDED_NUMBER = 8  # its text has the zeros that its sheet shows: 0815, 1.0570
 
 
 def as_text(values: Sequence[Any]) -> tuple[Strings, U8 | None]:
@@ -48,14 +49,14 @@ def as_text(values: Sequence[Any]) -> tuple[Strings, U8 | None]:
 def _cell(value: Any) -> tuple[str, Kind]:
     if isinstance(value, str):
         return ("", Kind.UNSAVED_FORMULA) if value == UNSAVED else (value, Kind.TEXT)
+    if isinstance(value, float):
+        return _float_cell(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return "", Kind.TEXT
     if isinstance(value, bool | np.bool_):
         return str(value).upper(), Kind.BOOLEAN
     if isinstance(value, numbers.Integral):
         return str(value), Kind.WHOLE_NUMBER
-    if isinstance(value, float):
-        return _float_cell(value)
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat().removesuffix("T00:00:00"), Kind.DATE
     if isinstance(value, datetime.timedelta):

@@ -4,6 +4,7 @@ Reading
     read        calamine reads the cells
     vet_ods     what calamine would misread in the XML, and what it would not survive
     vet_xlsx    likewise
+    zeros       the zeros that a sheet shows around a number, which calamine drops
     bounds      how much room a workbook may claim
 
 Writing

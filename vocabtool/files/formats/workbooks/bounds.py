@@ -29,6 +29,11 @@ def require_modest_xml(xml_bytes: int, file_bytes: int) -> None:
         raise Oversized(f"it unpacks to {xml_bytes >> 20:,} MB")
 
 
+def is_sparse(cells: int, xml_bytes: int) -> bool:
+    """Whether most of a sheet's rectangle must be empty, so that some cell lies far out."""
+    return cells > 10_000 + xml_bytes // 8
+
+
 def require_modest_cells(cells: int, text_bytes: int, xml_bytes: int) -> None:
     if cells > FREE_CELLS + xml_bytes // 8:
         raise Oversized(f"its filled cells lie so far apart that they span {cells:,} cells")

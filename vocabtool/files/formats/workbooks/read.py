@@ -1,6 +1,7 @@
 """Reading a workbook. calamine reads the cells, after the XML has been vetted for it."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Sequence
@@ -13,7 +14,7 @@ from vocabtool.errors import VocabtoolError
 from vocabtool.files.cells import as_text
 from vocabtool.files.formats.detect import ZIP, open_bytes
 from vocabtool.files.formats.sheets import Grid
-from vocabtool.files.formats.workbooks import bounds, vet_ods, vet_xlsx
+from vocabtool.files.formats.workbooks import bounds, vet_ods, vet_xlsx, zeros
 
 # What unpacking and vetting raise for a broken file.
 SIGNS_OF_DAMAGE = (
@@ -26,6 +27,14 @@ SIGNS_OF_DAMAGE = (
     OverflowError,
 )
 
+# calamine reports these as an unknown format.
+_ENCRYPTED = re.compile(
+    re.escape("EncryptedPackage".encode("utf-16-le"))  # the stream that holds a locked XLSX
+    + rb"|\x09\x08\x10\x00\x00\x06\x05\x00.{12}"  # or the first record of an XLS,
+    + rb"(?:\x86\x00\x00\x00)?\x2f\x00",  # followed by FilePass
+    re.DOTALL,
+)
+
 
 def read_workbook(path: Path) -> list[Grid]:
     """Every worksheet, hidden ones too."""
@@ -35,7 +44,7 @@ def read_workbook(path: Path) -> list[Grid]:
         bounds.require_modest_file(len(data))
         if data.startswith(ZIP):
             return _read_grids(_vetted(data, path), path)
-        return _read_grids(io.BytesIO(data), path)  # XLS has no XML
+        return _read_compound_file(data, path)
     except bounds.Oversized as error:
         raise VocabtoolError(
             f"{path}: the workbook is past the size limit: {error}. "
@@ -43,6 +52,16 @@ def read_workbook(path: Path) -> list[Grid]:
         ) from None
     except SIGNS_OF_DAMAGE as error:
         raise _damaged(path) from error
+
+
+def _read_compound_file(data: bytes, path: Path) -> list[Grid]:
+    """XLS, which has no XML to vet."""
+    try:
+        return _read_grids(io.BytesIO(data), path)
+    except VocabtoolError:
+        if _ENCRYPTED.search(data):
+            raise _protected(path) from None
+        raise
 
 
 def _vetted(data: bytes, path: Path) -> IO[bytes]:
@@ -54,6 +73,11 @@ def _vetted(data: bytes, path: Path) -> IO[bytes]:
         vet_ods.vet(parts)
     elif any(name.lower().endswith("workbook.xml") for name in parts):
         vet_xlsx.vet(parts)
+    elif any(name.lower().endswith("workbook.bin") for name in parts):
+        raise VocabtoolError(
+            f"{path}: the file is a binary workbook (XLSB), which is not read. "
+            "Open it in a spreadsheet and save it as XLSX or ODS."
+        )
     else:
         raise VocabtoolError(
             f"{path}: the file is a document or a ZIP archive, not an ODS or XLSX workbook."
@@ -71,7 +95,7 @@ def _xml_parts(data: bytes) -> dict[str, bytes]:
         members = [
             member
             for member in archive.infolist()
-            if member.filename.lower().endswith((".xml", ".rels", "mimetype"))
+            if member.filename.lower().endswith((".xml", ".rels", "mimetype", "workbook.bin"))
         ]
         xml_bytes = sum(member.file_size for member in members)
         bounds.require_modest_xml(xml_bytes, file_bytes=len(data))
@@ -108,8 +132,10 @@ def _read_grids(file: IO[bytes], path: Path) -> list[Grid]:
 
 def _grid(name: str, hidden: bool, rows: Sequence[Sequence[object]]) -> Grid:
     filled = [index for index, row in enumerate(rows) if row.count("") < len(row)]
-    filled_rows = [rows[index] for index in filled]
-    converted = [as_text(column) for column in zip(*filled_rows, strict=True)]
+    while len(filled) > 1 and filled[-1] > filled[-2] + 1 and _is_spaces(rows[filled[-1]]):
+        filled.pop()  # a stray cell below the table
+    columns = zip(*(rows[index] for index in filled), strict=True)
+    converted = [zeros.unmarked(*as_text(column)) for column in columns]
     return Grid(
         name=name,
         hidden=hidden,
@@ -117,6 +143,10 @@ def _grid(name: str, hidden: bool, rows: Sequence[Sequence[object]]) -> Grid:
         kinds=[kinds for _, kinds in converted],
         rows=np.array(filled, np.int64) + 1,
     )
+
+
+def _is_spaces(cells: Sequence[object]) -> bool:
+    return all(isinstance(cell, str) and not cell.strip() for cell in cells)
 
 
 def _damaged(path: Path) -> VocabtoolError:

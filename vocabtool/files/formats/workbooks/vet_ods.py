@@ -6,7 +6,7 @@ It searches the bytes, because parsing them would take far longer than calamine'
 import re
 
 from vocabtool.files.cells import UNSAVED
-from vocabtool.files.formats.workbooks import bounds
+from vocabtool.files.formats.workbooks import bounds, zeros
 
 # A drawing with all that it holds. Groups and links are left, since they only wrap drawings.
 _SHAPE = re.compile(rb"<(draw:(?!g\b|a\b)[\w-]+)(?:\s[^<>]*)?(?<!/)>.*?(?:</\1>|\Z)", re.DOTALL)
@@ -16,6 +16,12 @@ _UNTYPED_CELL = re.compile(
     rb"(?P<attributes>(?:\s[^<>]*?)?)"
     rb"(?P<end>/>|>(?:\s*<text:p\b)?)"
 )
+_CELL_OF_SPACES = re.compile(
+    rb"""<table:table-cell(?=[^<>]*?office:value-type=["']string)"""
+    rb"""(?![^<>]*?string-value=["'] *[^"' ])(?P<attributes>[^<>]*)(?<!/)>"""
+    rb"(?:\s|\xc2\xa0|</?text:(?:p|s|tab|span|line-break)\b[^<>]*>)*+</table:table-cell>"
+)
+_CELL_REPEATS = re.compile(rb"""\stable:number-columns-repeated\s*=\s*["'][^"']*["']""")
 _TABLE = re.compile(rb"<table:table[\s>]")
 _ROW = re.compile(rb"<table:table-row(?=[\s/>])")
 _REPEATS = re.compile(rb"""-repeated\s*=\s*["']\s*\+?(\d{1,18})""")  # of rows or of cells
@@ -29,8 +35,13 @@ def vet(parts: dict[str, bytes]) -> None:
     content = _UNTYPED_CELL.sub(_typed, content)
     if not content.rstrip().endswith(b"</office:document-content>"):
         raise ValueError("content.xml is cut off")
-    _require_modest(content)
-    parts["content.xml"] = content
+    cells, text_bytes = _claimed_room(content)
+    if bounds.is_sparse(cells, len(content)):
+        # Nobody sees a cell of spaces, but a stray one would stretch the sheet.
+        content = _CELL_OF_SPACES.sub(_emptied, content)
+        cells, text_bytes = _claimed_room(content)
+    bounds.require_modest_cells(cells, text_bytes, xml_bytes=len(content))
+    parts["content.xml"] = zeros.mark_ods(content)
 
 
 def _typed(cell: re.Match[bytes]) -> bytes:
@@ -40,7 +51,12 @@ def _typed(cell: re.Match[bytes]) -> bytes:
     return start + cell["attributes"] + cell["end"]
 
 
-def _require_modest(content: bytes) -> None:
+def _emptied(cell: re.Match[bytes]) -> bytes:
+    return b"<table:table-cell" + b"".join(_CELL_REPEATS.findall(cell["attributes"])) + b"/>"
+
+
+def _claimed_room(content: bytes) -> tuple[int, int]:
+    """The cells that the sheets span, and a bound on the bytes of their text."""
     cells = 0
     text_bytes = 0
     for table in _TABLE.split(content)[1:]:
@@ -55,7 +71,7 @@ def _require_modest(content: bytes) -> None:
                 width = max(width, row_width)
                 text_bytes += row_repeats * row_bytes
         cells += height * width
-    bounds.require_modest_cells(cells, text_bytes, xml_bytes=len(content))
+    return cells, text_bytes
 
 
 def _measure(row: bytes) -> tuple[int, int, int]:

@@ -5,9 +5,10 @@ In a sheet's XML, <c> is a cell, <f> its formula and <v> its value; `r` is a pla
 """
 
 import re
+from html import unescape
 
 from vocabtool.files.cells import UNSAVED
-from vocabtool.files.formats.workbooks import bounds
+from vocabtool.files.formats.workbooks import bounds, zeros
 
 _PREFIX = re.compile(rb"(</?)\w+:(?=(?:c|f|v|row|si|sheetData)[\s/>])")  # as in <x:c>
 _END_OF_CELLS = re.compile(rb"</sheetData>|<sheetData\s*/>|<sheetDataSet")
@@ -21,6 +22,11 @@ _DOUBTFUL_FORMULA = re.compile(
     rb"<f\b[^<>]*(?:/>|>[^<]*</f>)\s*"
     rb"(?P<value><v\s*/>|<v>0?</v>)?\s*</c>"  # a result that is missing, empty or 0
 )
+_TEXT_CELL = re.compile(
+    rb"""<c(?P<attributes>\s[^<>]*?\bt=["'](?P<type>s|str|inlineStr)["'][^<>]*)(?<!/)>"""
+    rb"(?P<content>(?:[^<]|<(?!/?c\b))*+)</c>"
+)
+_TAG_OR_FORMULA = re.compile(rb"<f\b[^<>]*>[^<]*|<[^<>]*>")
 _ASKS_TO_CALCULATE = re.compile(rb'fullCalcOnLoad="(1|true)"')
 
 
@@ -30,7 +36,10 @@ def vet(parts: dict[str, bytes]) -> None:
     books = [xml for name, xml in parts.items() if "book" in name]
     zeros_are_results = not any(map(_ASKS_TO_CALCULATE.search, books))
     shared_name = next((name for name in parts if name.lower().endswith("sharedstrings.xml")), "")
-    shared_sizes = [len(text) for text in _SHARED_TEXT.split(parts.get(shared_name, b""))[1:]]
+    shared_xml = parts.get(shared_name, b"")
+    shared_sizes = [len(text) for text in _SHARED_TEXT.split(shared_xml)[1:]]
+    styles_name = next((name for name in parts if name.lower().endswith("/styles.xml")), "")
+    padding_styles = zeros.padding_styles(parts.get(styles_name, b""))
     cells = 0
     text_bytes = 0
     for name, xml in parts.items():
@@ -42,8 +51,12 @@ def vet(parts: dict[str, bytes]) -> None:
             raise ValueError(f"{name} is cut off")
         if b"<f" in xml:
             xml = _DOUBTFUL_FORMULA.sub(lambda cell: _marked(cell, zeros_are_results), xml)
-        parts[name] = xml
-        cells += _extent(xml)
+        extent = _extent(xml)
+        if bounds.is_sparse(extent, len(xml)):
+            xml = _without_cells_of_spaces(xml, shared_xml)
+            extent = _extent(xml)
+        parts[name] = zeros.mark_xlsx(xml, padding_styles)
+        cells += extent
         text_bytes += _shared_bytes(xml, shared_sizes)
     bounds.require_modest_cells(cells, text_bytes, xml_bytes=sum(map(len, parts.values())))
 
@@ -58,6 +71,25 @@ def _marked(cell: re.Match[bytes], zeros_are_results: bool) -> bytes:
         return cell[0]
     untyped = re.sub(rb'\st="\w+"', b"", cell["attributes"])
     return b"<c" + untyped + f' t="str"><v>{UNSAVED}</v></c>'.encode()
+
+
+def _without_cells_of_spaces(xml: bytes, shared_xml: bytes) -> bytes:
+    """Nobody sees such a cell, but a stray one would stretch the sheet."""
+    shared = _SHARED_TEXT.split(shared_xml)[1:]
+    shared_spaces = {b"%d" % index for index, text in enumerate(shared) if _is_spaces(text)}
+
+    def emptied(cell: re.Match[bytes]) -> bytes:
+        if cell["type"] == b"s":
+            is_spaces = _TAG_OR_FORMULA.sub(b"", cell["content"]).strip() in shared_spaces
+        else:
+            is_spaces = _is_spaces(cell["content"])
+        return b"<c" + cell["attributes"] + b"/>" if is_spaces else cell[0]
+
+    return _TEXT_CELL.sub(emptied, xml)
+
+
+def _is_spaces(xml: bytes) -> bool:
+    return not unescape(_TAG_OR_FORMULA.sub(b"", xml).decode(errors="replace")).strip()
 
 
 def _extent(xml: bytes) -> int:
