@@ -35,6 +35,17 @@ class Kind(IntEnum):
     PADDED_NUMBER = 8  # its text has the zeros that its sheet shows: 0815, 1.0570
 
 
+NUMBER_KINDS = [Kind.WHOLE_NUMBER, Kind.LONG_NUMBER, Kind.FRACTION, Kind.PADDED_NUMBER]
+# A column on its way from one workbook to another, where each cell has a type of its own
+WITH_KINDS = pa.struct([("vocabtool text", arrays.TEXT), ("vocabtool kind", pa.uint8())])
+
+
+def with_kinds(cells: Strings, kinds: U8) -> pa.Array:
+    if not kinds.any():
+        return cells
+    return pa.StructArray.from_arrays([cells, arrays.to_arrow(kinds)], fields=list(WITH_KINDS))
+
+
 def as_text(values: Sequence[Any]) -> tuple[Strings, U8 | None]:
     """Python values as text; and their kinds, unless all were text."""
     try:
@@ -63,6 +74,8 @@ def _cell(value: Any) -> tuple[str, Kind]:
         return f"PT{value.total_seconds():.15g}S", Kind.DATE
     if type(value).__name__ == "CellError":  # calamine's, which is imported only for workbooks
         return value.value, Kind.ERROR
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace"), Kind.TEXT
     return str(value), Kind.TEXT
 
 
@@ -79,7 +92,10 @@ def _float_cell(value: float) -> tuple[str, Kind]:
 
 def column_as_text(column: pa.ChunkedArray | pa.Array) -> tuple[Strings, U8 | None]:
     """`as_text` for an Arrow column. A missing value is blank, and a list is joined."""
-    if is_list(column.type):
+    if column.type == WITH_KINDS:
+        cells, kinds = combined(column).flatten()
+        return cells, arrays.to_numpy(kinds)
+    if is_plain_list(column.type):
         return lists.joined(combined(column)), None
     if pa.types.is_integer(column.type):
         return plain_text(column), np.full(len(column), Kind.WHOLE_NUMBER, np.uint8)
@@ -108,6 +124,21 @@ def is_list(arrow_type: pa.DataType) -> bool:
     return bool(pa.types.is_list(arrow_type) or pa.types.is_large_list(arrow_type))
 
 
+def is_plain_list(arrow_type: pa.DataType) -> bool:
+    """Whether it is a list whose items can be joined as text."""
+    if not is_list(arrow_type):
+        return False
+    items = arrow_type.value_type
+    return not (pa.types.is_nested(items) or is_binary(items))
+
+
+def is_binary(arrow_type: pa.DataType) -> bool:
+    if pa.types.is_dictionary(arrow_type):
+        arrow_type = arrow_type.value_type
+    is_fixed = pa.types.is_fixed_size_binary(arrow_type)
+    return is_fixed or arrow_type in (pa.binary(), pa.large_binary(), pa.binary_view())
+
+
 def is_text(arrow_type: pa.DataType) -> bool:
     if pa.types.is_dictionary(arrow_type):
         arrow_type = arrow_type.value_type
@@ -126,6 +157,8 @@ def checked_text(
     column: pa.ChunkedArray | pa.Array, place: object, name: str
 ) -> tuple[Strings, U8 | None]:
     """`column_as_text` for a user's Parquet file or DataFrame, whose bytes nobody has checked."""
+    if is_binary(column.type):  # some programs do not mark their text as such
+        column = combined(column.cast(pa.large_binary())).view(arrays.TEXT)
     cells, kinds = column_as_text(column)
     require_utf8(cells, lambda _: f"{place}: a cell in the column {quoted(name)}")
     return cells, kinds

@@ -5,6 +5,7 @@ Each is read in batches: once for its texts, and again to write it with other te
 
 import json
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,23 +15,28 @@ import pyarrow as pa
 from vocabtool.errors import VocabtoolError, counted, listed, quoted
 from vocabtool.files import headers, pandas_index, tables
 from vocabtool.files.cells import (
+    NUMBER_KINDS,
     Kind,
     blanks_as_missing,
     broken_text,
+    checked_text,
     column_as_text,
+    is_binary,
     is_list,
     is_text,
+    with_kinds,
 )
+from vocabtool.files.formats import json_records
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.delimited import ONE_COLUMN, DelimitedFile, refuse_overlong
 from vocabtool.files.formats.detect import Format, named_format
 from vocabtool.files.formats.lines import lines
 from vocabtool.files.formats.parquet import open_parquet
 from vocabtool.files.headers import Expected, Line
-from vocabtool.files.output import json_lines, write_batches
+from vocabtool.files.output import write_batches
 from vocabtool.interface import option
 from vocabtool.native import arrays
-from vocabtool.native.arrays import U8, Strings
+from vocabtool.native.arrays import I64, U8, Strings
 
 TEXT_HEADERS = ["text", "txt", "content", "body", "inhalt"]
 PARQUET_BATCH_BYTES = 8 << 20
@@ -116,14 +122,22 @@ class TextTable:
                 raise VocabtoolError(
                     f"{self.path}: {quoted(name)} holds lists. Read it with pandas, and use Tfidf."
                 )
-            yield column_as_text(batch[name])[0]
+            if is_binary(batch[name].type):
+                yield checked_text(batch[name], self.path, name)[0]
+            else:
+                yield column_as_text(batch[name])[0]
 
     def write(self, file: IO[bytes], name: Path, take: Portions) -> None:
         """The table with other texts, in the format that `name` asks for."""
         has_same_ending = name.suffix.lower() == self.path.suffix.lower()
         separator = self.separator if has_same_ending or named_format(name) is Format.TEXT else ""
-        batches = (self._with_texts(batch, take(len(batch))) for batch in self.batches())
+        originals = self._batches_for(named_format(name))
+        batches = (self._with_texts(batch, take(len(batch))) for batch in originals)
         write_batches(file, name, batches, "texts", separator, self.has_header)
+
+    def _batches_for(self, target: Format) -> Iterator[pa.Table]:
+        """All columns, as they are best kept in that format."""
+        return self.batches()
 
     def _with_texts(self, batch: pa.Table, texts: Strings) -> pa.Table:
         index = batch.column_names.index(self.column)
@@ -154,7 +168,7 @@ class DelimitedTable(TextTable):
         positions = range(len(self.names)) if name is None else [self.names.index(name)]
         names = [self.names[at] for at in positions]
         yield _no_rows(names)
-        for stretch in file.stretches():
+        for stretch in file.stretches(keep_blank=True):
             refuse_overlong(self.path, stretch.row_numbers[stretch.overlong()])
             yield pa.Table.from_arrays([stretch.column(at) for at in positions], names)
         self.how = file.describe() + _describe_top(self.has_header, len(file.header.titles))
@@ -181,7 +195,10 @@ class ParquetTable(TextTable):
 
 class SheetTable(TextTable):
     def _open(self, sheet: str | None) -> list[str]:
-        sheets = tables.read_tables(self.path, self.expected)
+        from vocabtool.files.formats.workbooks import read_workbook  # most runs need not load it
+
+        grids = {grid.name: grid for grid in read_workbook(self.path)}
+        sheets = [tables.from_grid(grid, str(self.path), self.expected) for grid in grids.values()]
         sheets, _ = tables.choose_sheets(sheets, self.expected, sheet)
         if not sheets:
             raise VocabtoolError(f"{self.path}: it is empty.")
@@ -193,6 +210,7 @@ class SheetTable(TextTable):
         table = self._table = sheets[0]
         below = headers.first_lines(table.row_numbers, table.columns)
         self._require_evident(table.titles, table.header, below)
+        self._rows = _with_blank_rows(table.row_numbers, grids[table.sheet].rows)
         self._positions = table.names()
         if not table.has_header and len(self._positions) > 1:
             if self.expected.header is None:  # the output will gain one
@@ -210,22 +228,56 @@ class SheetTable(TextTable):
         return self.names
 
     def batches(self, name: str | None = None) -> Iterator[pa.Table]:
-        table = self._table
-        if name is not None:
-            yield pa.Table.from_arrays([table.columns[self._positions[name]]], [name])
+        names = self.names if name is None else [name]
+        yield pa.Table.from_arrays([self._column(name)[0] for name in names], names)
+
+    def _batches_for(self, target: Format) -> Iterator[pa.Table]:
+        if target in (Format.DELIMITED, Format.TEXT):
+            yield from self.batches()
             return
-        columns = [_typed(table.columns[at], table.kinds[at]) for at in self._positions.values()]
-        yield pa.Table.from_arrays(columns, self.names)
+        convert = with_kinds if target is Format.WORKBOOK else _typed
+        yield pa.Table.from_arrays(
+            [convert(*self._column(name)) for name in self.names], self.names
+        )
+
+    def _column(self, name: str) -> tuple[Strings, U8]:
+        cells = self._table.columns[self._positions[name]]
+        kinds = self._table.kinds[self._positions[name]]
+        if kinds is None:
+            kinds = np.full(len(cells), Kind.TEXT, np.uint8)
+        cells = arrays.concat([cells, arrays.strings([""])])
+        kinds = np.append(kinds, np.uint8(Kind.TEXT))
+        return arrays.pick(cells, self._rows), kinds[self._rows]
 
 
-def _typed(cells: Strings, kinds: U8 | None) -> pa.Array:
-    """A column that held only numbers gets them back."""
-    if kinds is None:
-        return cells
-    if not np.isin(kinds[arrays.filled(cells)], [Kind.WHOLE_NUMBER, Kind.FRACTION]).all():
-        return cells
-    has_fractions = (kinds == Kind.FRACTION).any()
-    return blanks_as_missing(cells).cast(pa.float64() if has_fractions else pa.int64())
+def _with_blank_rows(data_rows: I64, filled_rows: I64) -> I64:
+    """For each row below the header, its index in `data_rows`; for a blank one, their number."""
+    if not len(data_rows):
+        return data_rows
+    above = filled_rows[filled_rows < data_rows[0]]
+    first = above[-1] + 1 if len(above) else data_rows[0]
+    indices = np.full(data_rows[-1] - first + 1, len(data_rows))
+    indices[data_rows - first] = np.arange(len(data_rows))
+    return indices
+
+
+def _typed(cells: Strings, kinds: U8) -> pa.Array:
+    """A column that held only numbers, only dates or only truth values gets them back."""
+    found = set(np.unique(kinds[arrays.filled(cells)]).tolist())
+    has_leading_zeros = arrays.matches(cells, r"^-?0\d").any()
+    candidates = []
+    if found == {Kind.WHOLE_NUMBER}:
+        candidates = [pa.int64()]
+    elif found == {Kind.DATE}:
+        candidates = [pa.date32(), pa.timestamp("us")]
+    elif found == {Kind.BOOLEAN}:
+        candidates = [pa.bool_()]
+    elif found and found <= set(NUMBER_KINDS) and not has_leading_zeros:
+        candidates = [pa.float64()]
+    for arrow_type in candidates:
+        with suppress(pa.ArrowInvalid):
+            return blanks_as_missing(cells).cast(arrow_type)
+    return cells
 
 
 class JsonTable(TextTable):
@@ -234,13 +286,13 @@ class JsonTable(TextTable):
         next(self._records(), None)  # the first block gives the names
         return self.names or [self.expected.names[0]]
 
-    def _records(self) -> Iterator[list[dict[str, Any]]]:
-        """In blocks. `names` grows as later records bring other fields."""
+    def _records(self) -> Iterator[list[tuple[str, dict[str, Any]]]]:
+        """Each with its line, in blocks. `names` grows as later records bring other fields."""
         first_number = 1
         for block in lines(TextFile(self.path, self.encoding)):
             numbered = enumerate(block.to_pylist(), first_number)
-            records = [self._record(line, number) for number, line in numbered if line.strip()]
-            fields = (name for record in records for name in record)
+            records = [(line, self._record(line, at)) for at, line in numbered if line.strip()]
+            fields = (name for _, record in records for name in record)
             self.names = list(dict.fromkeys([*self.names, *fields]))
             first_number += len(block)
             yield records
@@ -260,11 +312,12 @@ class JsonTable(TextTable):
         names = (self.names or [self.column]) if name is None else [name]
         yield _no_rows(names)
         for records in self._records():
-            yield pa.Table.from_arrays([self._field(records, name) for name in names], names)
+            texts = [_texts(line, record, names) for line, record in records]
+            yield pa.Table.from_arrays([self._field(texts, name) for name in names], names)
 
-    def _field(self, records: list[dict[str, Any]], name: str) -> Strings:
+    def _field(self, records: list[dict[str, str]], name: str) -> Strings:
         try:
-            return arrays.strings(_json_text(record.get(name)) for record in records)
+            return arrays.strings(record.get(name, "") for record in records)
         except UnicodeEncodeError as error:
             raise VocabtoolError(f"{self.path}: {broken_text(error)}") from None
 
@@ -272,15 +325,17 @@ class JsonTable(TextTable):
         if named_format(name) not in (Format.JSON_LINES, Format.TEXT):
             return super().write(file, name, take)
         for records in self._records():
-            for record, text in zip(records, take(len(records)).to_pylist(), strict=True):
-                record[self.column] = text
-            file.write(json_lines(records))
+            pairs = zip(records, take(len(records)).to_pylist(), strict=True)
+            changed = (json_records.with_text(line, self.column, text) for (line, _), text in pairs)
+            file.write(json_records.joined(changed))
 
 
-def _json_text(value: object) -> str:
-    if value is None:
-        return ""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+def _texts(line: str, record: dict[str, Any], names: list[str]) -> dict[str, str]:
+    """The line is parsed again only for a field that is no string."""
+    for name in names:
+        if not isinstance(record.get(name, ""), str):
+            return json_records.field_texts(line)
+    return record
 
 
 def _no_rows(names: list[str]) -> pa.Table:

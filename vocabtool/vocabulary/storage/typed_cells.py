@@ -1,26 +1,37 @@
-"""A table in Parquet or in a DataFrame. A column keeps its type while that can hold its cells."""
+"""A table in Parquet or in a DataFrame. Its columns keep their types.
 
+A cell that a type cannot hold is refused in a file, and turns the column to text in a DataFrame.
+"""
+
+import ast
+import datetime
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from vocabtool.files import lists
+from vocabtool.errors import VocabtoolError, quoted
+from vocabtool.files import headers, lists
 from vocabtool.files.cells import (
     blanks_as_missing,
     checked_text,
     column_as_text,
     combined,
+    is_binary,
     is_list,
+    is_plain_list,
     is_text,
+    plain_text,
 )
 from vocabtool.files.formats.parquet import open_parquet
 from vocabtool.files.frames import as_series, series_as_array, with_named_index
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.native.threads import threaded
+from vocabtool.vocabulary.columns import WORD_HEADERS
 from vocabtool.vocabulary.derive import Holds
 from vocabtool.vocabulary.storage.cells import Cells, Splice, SplicedColumn
 
@@ -34,14 +45,40 @@ TYPE_SAMPLE = 1000  # values that show the type of a column of Python objects
 def typed(cells: Strings, arrow_type: pa.DataType, blank_is_null: bool = False) -> pa.Array | None:
     """The cells as this type, unless they would then read differently."""
     try:
-        if is_list(arrow_type):
+        if is_plain_list(arrow_type):
             return lists.real_lists(cells).cast(arrow_type)
         if is_text(arrow_type) and not blank_is_null:
             return cells.cast(arrow_type)
+        if not arrays.filled(cells).any():
+            return pa.nulls(len(cells), arrow_type)
         values = blanks_as_missing(cells).cast(arrow_type)
     except pa.ArrowException:
         return None
     return values if arrays.equal(column_as_text(values)[0], cells).all() else None
+
+
+def _same_values(cells: Strings, arrow_type: pa.DataType) -> pa.Array | None:
+    """As `typed`, but a value may be spelled otherwise: 1.50 for 1.5, though not 0815 for 815."""
+    try:
+        if pa.types.is_nested(arrow_type) or pa.types.is_time(arrow_type):
+            parse = (
+                datetime.time.fromisoformat if pa.types.is_time(arrow_type) else ast.literal_eval
+            )
+            return pa.array(
+                [parse(cell) if cell else None for cell in cells.to_pylist()], arrow_type
+            )
+        is_number = pa.types.is_integer(arrow_type) or pa.types.is_floating(arrow_type)
+        if not is_number and not pa.types.is_decimal(arrow_type):
+            return blanks_as_missing(cells).cast(arrow_type)
+        numbers = _without_final_zeros(cells)
+        values = blanks_as_missing(numbers).cast(arrow_type)
+    except (pa.ArrowException, ValueError, SyntaxError, TypeError, OverflowError):
+        return None
+    return values if arrays.equal(_without_final_zeros(plain_text(values)), numbers).all() else None
+
+
+def _without_final_zeros(numbers: Strings) -> Strings:
+    return pc.replace_substring_regex(numbers, r"\.0*$|(\.\d*[1-9])0+$", r"\1")
 
 
 def typed_or_text(cells: Strings, holds: Holds) -> pa.Array:
@@ -96,17 +133,25 @@ class ParquetCells(Cells):
 
     def column(self, index: int, rows: I64 | None = None) -> Strings:
         values = self._values(index) if rows is None else arrays.pick(self._values(index), rows)
+        if is_binary(values.type) and not self._holds_words(index):
+            return column_as_text(values)[0]  # it need not be text, and is only carried along
         return checked_text(values, self._path, self.header[index])[0]
 
+    def _holds_words(self, index: int) -> bool:
+        is_alone = len(self.header) == 1
+        return is_alone or bool(headers.all_named([*WORD_HEADERS, "lower"], [self.header[index]]))
+
     def typed_lists(self) -> list[int]:
-        return [index for index, field in enumerate(self._schema) if is_list(field.type)]
+        return [index for index, field in enumerate(self._schema) if is_plain_list(field.type)]
 
     def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
         import pyarrow.parquet as pq
 
         names = [column.header for column in splice.columns]
         values = threaded(lambda column: self._spliced(column, splice), splice.columns)
-        table = pa.Table.from_arrays(list(values), names)
+        spliced = list(values)
+        fields = map(self._field, splice.columns, spliced)
+        table = pa.Table.from_arrays(spliced, schema=pa.schema(fields))
         types = dict(zip(names, table.schema.types, strict=True))
         if all(types.get(field.name) == field.type for field in self._schema):
             table = table.replace_schema_metadata(self._schema.metadata)  # pandas' index and dtypes
@@ -119,15 +164,37 @@ class ParquetCells(Cells):
         pq.write_table(table, sink, use_dictionary=repetitive)
         yield memoryview(sink.getvalue())
 
+    def _field(self, column: SplicedColumn, values: pa.Array) -> pa.Field:
+        """With the old field's metadata, and required as long as no value is missing."""
+        if column.source is None:
+            return pa.field(column.header, values.type)
+        old = self._schema.field(column.source)
+        nullable = old.nullable or values.null_count > 0
+        return pa.field(column.header, values.type, nullable, old.metadata)
+
     def _spliced(self, column: SplicedColumn, splice: Splice) -> pa.Array:
         if column.source is None:
             return _new_column(self, column, splice)
         cells, order = _changed_cells(self, column.source, column.cells, splice)
         old = self._values(column.source)
         new = typed(cells, old.type, blank_is_null=old.null_count > 0)
-        if new is None:  # the whole column becomes text
+        if new is None and (self._holds_words(column.source) or old.null_count == len(old)):
+            # Words are text, and the type of an empty column is an accident.
             return arrays.pick(arrays.concat([self.column(column.source), cells]), order)
+        if new is None:
+            new = _same_values(cells, old.type)
+        if new is None:
+            raise self._misfit(column.header, cells, old.type)
         return arrays.pick(combined(pa.chunked_array([*old.chunks, new])), order)
+
+    def _misfit(self, name: str, cells: Strings, arrow_type: pa.DataType) -> VocabtoolError:
+        while len(cells) > 1:  # halved until one is left
+            half = cells[: len(cells) // 2]
+            cells = half if _same_values(half, arrow_type) is None else cells[len(half) :]
+        return VocabtoolError(
+            f"{self._path}: the column {quoted(name)} has the type {arrow_type}, which cannot hold "
+            f"{quoted(cells[0].as_py())}. Correct that cell, or make it a column of text in pandas."
+        )
 
 
 class FrameCells(Cells):
@@ -147,7 +214,7 @@ class FrameCells(Cells):
         return lists.from_python_syntax(cells) if index in self.lists else cells
 
     def typed_lists(self) -> list[int]:
-        return [index for index in range(len(self.header)) if is_list(self._type(index))]
+        return [index for index in range(len(self.header)) if is_plain_list(self._type(index))]
 
     def _type(self, index: int) -> pa.DataType:
         series = self._frame.iloc[:, index]

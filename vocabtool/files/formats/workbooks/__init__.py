@@ -11,6 +11,7 @@ Writing
     write       refuses what a format cannot hold, and picks the writer
     write_ods   odfpy builds the document
     write_xlsx  openpyxl builds the workbook
+    values      which cells are numbers, dates and truth values
     body        the rows under the header, which are streamed into what those two built
 """
 

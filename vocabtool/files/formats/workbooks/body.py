@@ -46,10 +46,6 @@ def escaped(texts: Strings) -> Strings:
     return texts
 
 
-def is_numeric(column: pa.ChunkedArray) -> bool:
-    return bool(pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
-
-
 def widths(sheet: Sheet) -> list[int]:
     """For each column, a width in characters that shows its header and nearly all of its cells."""
     step = max(1, sheet.table.num_rows // 1000)

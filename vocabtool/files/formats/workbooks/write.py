@@ -11,6 +11,7 @@ from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files.cells import plain_text
 from vocabtool.files.formats.detect import suffix
 from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.formats.workbooks import values
 from vocabtool.native import arrays
 from vocabtool.native.arrays import Strings
 
@@ -27,7 +28,7 @@ def write_workbook(file: IO[bytes], path: Path, sheets: Sequence[Sheet]) -> None
         require_room(path, table.num_rows, table.num_columns)
         _require_writable(path, "the header", arrays.strings(table.column_names))
         for name, column in zip(table.column_names, table.columns, strict=True):
-            if column.type in (arrays.TEXT, "string"):
+            if not values.is_numeric(column):
                 _require_writable(path, f"column {quoted(name)}", plain_text(column))
     # odfpy and openpyxl are slow to load, so each waits until it is needed.
     if suffix(path) == ".ods":

@@ -1,5 +1,6 @@
 """Writing ODS. odfpy builds the document down to its header rows; `body` says why."""
 
+import datetime
 import io
 import re
 import threading
@@ -15,9 +16,8 @@ from odf.element import Text
 from odf.namespaces import nsdict
 from odf.opendocument import OpenDocument, OpenDocumentSpreadsheet
 
-from vocabtool.files.cells import plain_text
 from vocabtool.files.formats.sheets import Sheet
-from vocabtool.files.formats.workbooks import body
+from vocabtool.files.formats.workbooks import body, values
 from vocabtool.files.headers import column_letters
 from vocabtool.native import arrays
 from vocabtool.native.arrays import Strings
@@ -29,6 +29,14 @@ FROZEN_HEADER = [  # a view's settings: name, type and value
     ("ActiveSplitRange", "short", "2"),  # with the cursor in the lower part,
     ("PositionBottom", "int", "1"),  # which starts at the second row
 ]
+_DAY = [number.Year, "-", number.Month, "-", number.Day]
+_CLOCK = [number.Hours, ":", number.Minutes, ":", number.Seconds]
+DATE_PARTS = {
+    values.DATE: _DAY,
+    values.DATE_AND_TIME: [*_DAY, " ", *_CLOCK],
+    values.TIME: _CLOCK,
+    values.DURATION: _CLOCK,
+}
 
 # odfpy keeps one list of namespaces for the whole process, adds to it with each element that it
 # makes or loads, and declares them all in each file. So we build one document at a time, and
@@ -67,6 +75,8 @@ def _document(sheets: Sequence[Sheet]) -> OpenDocument:
     """In odfpy, `parent=` appends the new element to another."""
     document = OpenDocumentSpreadsheet()
     _add_styles(document)
+    for code in sorted({code for sheet in sheets for code in values.format_codes(sheet)}):
+        _add_format(document, code)
     _freeze_headers(document, sheets)
     _add_drop_downs(document, sheets)
     for sheet in sheets:
@@ -86,7 +96,7 @@ def _add_styles(document: OpenDocument) -> None:
 
     as_text = number.TextStyle(name="as-text", parent=styles)  # what an editor types stays text
     number.TextContent(parent=as_text)
-    style.Style(name="number", family="table-cell", parent=styles)
+    style.Style(name="number", family="table-cell", parent=document.styles)
     style.Style(name="text", family="table-cell", datastylename=as_text, parent=styles)
     header = style.Style(name="header", family="table-cell", datastylename=as_text, parent=styles)
     style.TextProperties(fontweight="bold", parent=header)
@@ -94,6 +104,35 @@ def _add_styles(document: OpenDocument) -> None:
     for width in range(body.NARROWEST, body.WIDEST + 1):  # odfpy writes only those in use
         column = style.Style(name=f"width{width}", family="table-column", parent=styles)
         style.TableColumnProperties(columnwidth=f"{width * CM_PER_CHARACTER:.2f}cm", parent=column)
+
+
+def _style_name(code: str) -> str:
+    return f"format-{code.encode().hex()}"
+
+
+def _add_format(document: OpenDocument, code: str) -> None:
+    """As a common style, since odfpy drops an automatic one that it does not see in use."""
+    name = _style_name(code)
+    place = {"name": f"{name}-data", "parent": document.styles}
+    if code == values.TRUTH:
+        data_style = number.BooleanStyle(**place)
+        number.Boolean(parent=data_style)
+    elif code.startswith("0"):
+        whole, _, decimals = code.partition(".")
+        data_style = number.NumberStyle(**place)
+        number.Number(minintegerdigits=len(whole), decimalplaces=len(decimals), parent=data_style)
+    else:
+        if code.startswith(values.DATE):
+            data_style = number.DateStyle(**place)
+        else:
+            wraps_at_midnight = str(code == values.TIME).lower()
+            data_style = number.TimeStyle(truncateonoverflow=wraps_at_midnight, **place)
+        for part in DATE_PARTS[code]:
+            if isinstance(part, str):
+                number.Text(text=part, parent=data_style)
+            else:
+                part(style="long", parent=data_style)
+    style.Style(name=name, family="table-cell", datastylename=data_style, parent=document.styles)
 
 
 def _freeze_headers(document: OpenDocument, sheets: Sequence[Sheet]) -> None:
@@ -132,7 +171,7 @@ def _add_table(document: OpenDocument, sheet: Sheet) -> None:
     for column, width in zip(sheet.table.columns, body.widths(sheet), strict=True):
         table.TableColumn(
             stylename=f"width{width}",
-            defaultcellstylename="number" if body.is_numeric(column) else "text",
+            defaultcellstylename="number" if values.is_numeric(column) else "text",
             parent=element,
         )
     header = table.TableRow(parent=element)
@@ -175,14 +214,40 @@ def _rows_xml(batch: pa.Table, first_row: int, sheet: Sheet) -> Strings:
         start = "<table:table-cell"
         if name in sheet.choices:
             start += f' table:content-validation-name="{escape(name)}"'
-        texts = plain_text(column)
-        if body.is_numeric(column):
-            pieces = [f'{start} office:value-type="float" office:value="', texts, '"/>']
-        else:
-            before_text = f'{start} office:value-type="string"><text:p>'
-            pieces = [before_text, _text_xml(texts), "</text:p></table:table-cell>"]
-        columns_xml.append(arrays.choose(arrays.filled(texts), arrays.join(pieces), f"{start}/>"))
+        classified = values.classified(column)
+        texts = classified.texts
+        is_number = classified.is_number
+        before_text = f'{start} office:value-type="string"><text:p>'
+        cells = arrays.join([before_text, _text_xml(texts), "</text:p></table:table-cell>"])
+        if is_number.any():
+            # In a column of text, the column's style would make text of a number that is edited.
+            own_style = "" if values.is_numeric(column) else ' table:style-name="number"'
+            before_number = f'{start}{own_style} office:value-type="float" office:value="'
+            cells = arrays.choose(is_number, arrays.join([before_number, texts, '"/>']), cells)
+        cells = values.with_formatted(cells, classified, _formatted_xml)
+        columns_xml.append(arrays.choose(arrays.filled(texts), cells, f"{start}/>"))
     return arrays.join(["<table:table-row>", *columns_xml, "</table:table-row>"])
+
+
+def _formatted_xml(shown: str, cell: values.Formatted) -> str:
+    match cell.value:
+        case bool():
+            value = f'"boolean" office:boolean-value="{shown.lower()}"'
+        case float():
+            value = f'"float" office:value="{cell.value:.15g}"'
+        case datetime.datetime():
+            value = f'"date" office:date-value="{shown}"'
+        case datetime.time():
+            hours, minutes, seconds = shown.split(":")
+            value = f'"time" office:time-value="PT{hours}H{minutes}M{seconds}S"'
+        case datetime.timedelta():
+            all_minutes, rest = divmod(cell.value.total_seconds(), 60)
+            duration = f"PT{all_minutes // 60:02.0f}H{all_minutes % 60:02.0f}M{rest:09.6f}S"
+            value = f'"time" office:time-value="{duration}"'
+    return (
+        f'<table:table-cell table:style-name="{_style_name(cell.code)}" office:value-type={value}>'
+        f"<text:p>{shown}</text:p></table:table-cell>"
+    )
 
 
 def _text_xml(texts: Strings) -> Strings:

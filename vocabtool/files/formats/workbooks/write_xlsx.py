@@ -11,16 +11,17 @@ from zipfile import ZipFile
 import numpy as np
 import pyarrow as pa
 from openpyxl import Workbook
+from openpyxl.cell import Cell
 from openpyxl.styles import Font
 from openpyxl.styles.numbers import FORMAT_TEXT
 from openpyxl.utils import get_column_letter
+from openpyxl.utils.datetime import to_excel
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.worksheet import Worksheet
 from openpyxl.writer.excel import ExcelWriter
 
-from vocabtool.files.cells import plain_text
 from vocabtool.files.formats.sheets import Sheet
-from vocabtool.files.formats.workbooks import body
+from vocabtool.files.formats.workbooks import body, values
 from vocabtool.native import arrays
 from vocabtool.native.arrays import Strings
 
@@ -35,6 +36,8 @@ _TO_ESCAPE = re.compile(f"{_CONTROL}|_(?=x[0-9A-Fa-f]{{4}})")
 
 def write(archive: ZipFile, sheets: Sequence[Sheet]) -> None:
     workbook = _workbook(sheets)
+    codes = [code for sheet in sheets for code in values.format_codes(sheet)]
+    formats = {code: _style_number(workbook.worksheets[0], code) for code in codes}
     without_bodies = io.BytesIO()
     with ZipFile(without_bodies, "w") as built:
         ExcelWriter(workbook, built).save()  # Workbook.save would put in the time
@@ -44,7 +47,8 @@ def write(archive: ZipFile, sheets: Sequence[Sheet]) -> None:
         for name in built.namelist():
             with archive.open(name, "w") as part:
                 if name in worksheets:
-                    _write_with_body(part, built.read(name), worksheets[name], sheets_by_part[name])
+                    sheet = sheets_by_part[name]
+                    _write_with_body(part, built.read(name), worksheets[name], sheet, formats)
                 else:
                     part.write(built.read(name))
 
@@ -84,7 +88,7 @@ def _format_columns(worksheet: Worksheet, sheet: Sheet) -> None:
     for index, width in enumerate(body.widths(sheet)):
         column = worksheet.column_dimensions[get_column_letter(index + 1)]
         column.width = width
-        if not body.is_numeric(sheet.table.column(index)):
+        if not values.is_numeric(sheet.table.column(index)):
             column.number_format = FORMAT_TEXT  # so that what an editor types stays text too
 
 
@@ -102,7 +106,9 @@ def _add_drop_downs(worksheet: Worksheet, sheet: Sheet) -> None:
         worksheet.add_data_validation(drop_down)
 
 
-def _write_with_body(part: IO[bytes], xml: bytes, worksheet: Worksheet, sheet: Sheet) -> None:
+def _write_with_body(
+    part: IO[bytes], xml: bytes, worksheet: Worksheet, sheet: Sheet, formats: dict[str, int]
+) -> None:
     # openpyxl has seen one row, and some readers stop where the dimension ends.
     dimension = f'<dimension ref="{_area(sheet)}"'.encode()
     xml = re.sub(rb'<dimension ref="[^"]*"', dimension, xml, count=1)
@@ -111,24 +117,43 @@ def _write_with_body(part: IO[bytes], xml: bytes, worksheet: Worksheet, sheet: S
     styles = {letters: column.style_id for letters, column in worksheet.column_dimensions.items()}
     end_of_header = xml.index(b"</sheetData>")
     part.write(xml[:end_of_header])
-    part.writelines(body.rendered(sheet, partial(_rows_xml, styles=styles)))
+    part.writelines(body.rendered(sheet, partial(_rows_xml, styles=styles, formats=formats)))
     part.write(xml[end_of_header:])
 
 
-def _rows_xml(batch: pa.Table, first_row: int, styles: dict[str, int]) -> Strings:
-    """`styles` has each column's letters, in order, with the number of its style."""
+def _style_number(worksheet: Worksheet, code: str) -> int:
+    """Asking a cell for it adds the style to the workbook."""
+    cell = Cell(worksheet)
+    cell.number_format = code
+    return int(cell.style_id)
+
+
+def _rows_xml(
+    batch: pa.Table, first_row: int, styles: dict[str, int], formats: dict[str, int]
+) -> Strings:
+    """The numbers of the styles are in `styles` by column, in order, and in `formats` by code."""
     row_numbers = arrays.to_arrow(np.arange(batch.num_rows) + first_row).cast(arrays.TEXT)
     columns_xml = []
     for column, (letters, style) in zip(batch.columns, styles.items(), strict=True):
-        texts = plain_text(column)
-        if body.is_numeric(column):
-            rest = ['"><v>', texts, "</v></c>"]
-        else:
-            before_text = f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">'
-            rest = [before_text, _text_xml(texts), "</t></is></c>"]
-        cells = arrays.join([f'<c r="{letters}', row_numbers, *rest])
+        classified = values.classified(column)
+        texts = classified.texts
+        is_number = classified.is_number
+        before_text = f'" s="{style}" t="inlineStr"><is><t xml:space="preserve">'
+        rest = arrays.join([before_text, _text_xml(texts), "</t></is></c>"])
+        if is_number.any():
+            rest = arrays.choose(is_number, arrays.join(['"><v>', texts, "</v></c>"]), rest)
+        rest = values.with_formatted(rest, classified, partial(_formatted_xml, formats=formats))
+        cells = arrays.join([f'<c r="{letters}', row_numbers, rest])
         columns_xml.append(arrays.choose(arrays.filled(texts), cells, ""))
     return arrays.join(['<row r="', row_numbers, '">', *columns_xml, "</row>"])
+
+
+def _formatted_xml(text: str, cell: values.Formatted, formats: dict[str, int]) -> str:
+    """What follows the cell's place."""
+    if isinstance(cell.value, bool):
+        return f'" t="b"><v>{cell.value:d}</v></c>'
+    number = cell.value if isinstance(cell.value, float) else to_excel(cell.value)
+    return f'" s="{formats[cell.code]}"><v>{number}</v></c>'
 
 
 def _text_xml(texts: Strings) -> Strings:
