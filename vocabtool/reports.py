@@ -10,6 +10,9 @@ SHOWN = 10  # items of one kind that a summary lists
 SHOWN_IN_HTML = 100  # rows of a table, and items in a cell
 NOT_JSON = {"json": False}  # field metadata
 
+# For the command line: once an output is in place, a summary that cannot be printed is no failure.
+files_have_landed = False
+
 
 class Report:
     """The base of dataclasses."""

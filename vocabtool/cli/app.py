@@ -8,10 +8,9 @@ from typing import Annotated
 import typer
 
 import vocabtool
-from vocabtool import interface
+from vocabtool import interface, reports
 from vocabtool.cli import INTERRUPTED, analysing, completion, demo, editing, terminal
 from vocabtool.errors import VocabtoolError, os_errors
-from vocabtool.files import landing
 
 BAD_INPUT = 2
 
@@ -55,7 +54,7 @@ def run(arguments: list[str]) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     interface.on_command_line = True
-    landing.has_landed = False
+    reports.files_have_landed = False
     try:
         status = _run_app(arguments)
     finally:

@@ -8,9 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vocabtool import progress
+from vocabtool import progress, reports
 from vocabtool.errors import VocabtoolError, os_errors
-from vocabtool.files import landing
 from vocabtool.reports import Report, printable
 
 
@@ -45,7 +44,7 @@ def _print_report(report: Report, as_json: bool, data: set[str]) -> None:
 
 def _has_written(report: Report) -> bool:
     changed_vocabulary = getattr(report, "changed", False) and not getattr(report, "dry_run", False)
-    return changed_vocabulary or landing.has_landed
+    return changed_vocabulary or reports.files_have_landed
 
 
 def data_target(output: str | Path | None, as_json: bool) -> str | Path:

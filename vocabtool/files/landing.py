@@ -7,10 +7,9 @@ from contextlib import ExitStack, suppress
 from itertools import count
 from pathlib import Path
 
+from vocabtool import reports
 from vocabtool.files import edits
 from vocabtool.files.protection import real_path
-
-has_landed = False  # the command line asks, since its exit status tells whether anything is written
 
 
 def temporary_beside(path: Path) -> Path:
@@ -22,7 +21,6 @@ def land(finished: Mapping[Path, Path], *, for_people: bool = False) -> list[str
 
     What is written `for_people` is watched for their changes.
     """
-    global has_landed
     real_paths = {target: real_path(target) for target in finished}
     notes = []
     set_aside = []
@@ -49,7 +47,7 @@ def land(finished: Mapping[Path, Path], *, for_people: bool = False) -> list[str
             real.rename(old)
             shutil.move(new, real)
         rollback.pop_all()
-    has_landed = True
+    reports.files_have_landed = True
 
     for old in set_aside:
         with suppress(OSError):
