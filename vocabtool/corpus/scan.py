@@ -15,11 +15,12 @@ from vocabtool.corpus.parameters import Paths, Words, documented, given_options
 from vocabtool.corpus.reports import CorpusReport, corpus_facts
 from vocabtool.corpus.review import missing_terms, review_table
 from vocabtool.errors import VocabtoolError, counted, require_whole
+from vocabtool.files.apostrophes import write_for_editors
 from vocabtool.files.corpora.corpus import Split
 from vocabtool.files.formats.detect import PathLike
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.frames import table_as_frame
-from vocabtool.files.output import STANDARD_STREAM, require_table_name, write_sheet
+from vocabtool.files.output import STANDARD_STREAM, require_table_name
 from vocabtool.interface import command, option
 from vocabtool.reports import NOT_JSON, percent
 from vocabtool.spelling.index import Index
@@ -128,7 +129,7 @@ def scan(
 
 def _write_review(output: PathLike, report: ScanReport, vocabulary: Any) -> None:
     sheet = Sheet("review", report.table, choices={DECISION: DECISIONS})
-    report.notes += write_sheet(Path(output), sheet, for_people=True)
+    report.notes += write_for_editors(output, [sheet])
     if is_table_file(vocabulary) and Path(output) != STANDARD_STREAM:
         extend = command("extend", Path(vocabulary), output)
         report.notes.append(f"Choose add, reject or misreading in the sheet, then run: {extend}")

@@ -11,5 +11,8 @@ corpus_tables  a table of texts, in batches
 cells          cells of any type as text; `lists` in text cells; `frames` to pandas and back
 corpora/       texts in files and folders
 output         a file appears whole or not at all, and never in place of an input
+protection     the one guard: which places no output may take
+landing        finished files take their places, all or none; `edits` tells which need a copy
+apostrophes    held and review sheets in CSV, safe from spreadsheets; `screen` for terminals
 formats/       a file for each format
 """

@@ -9,7 +9,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from vocabtool.native.cache import _user_folder
+from vocabtool.native.cache import user_folder
 
 
 def is_sheet(real: Path) -> bool:
@@ -42,7 +42,7 @@ def forget(real: Path) -> None:
 
 
 def _record(real: Path) -> Path:
-    return _user_folder() / "sheets" / hashlib.sha256(os.fsencode(real)).hexdigest()[:32]
+    return user_folder() / "sheets" / hashlib.sha256(os.fsencode(real)).hexdigest()[:32]
 
 
 def _checksum(path: Path) -> bytes:

@@ -151,7 +151,9 @@ def write_sheet(path: Path, *sheets: Sheet, for_people: bool = False) -> list[st
         if named_format(path) is Format.WORKBOOK:
             _write_workbook(file, path, sheets)
         else:
-            write_batches(file, path, _in_batches(sheets[0].table), sheets[0].name)
+            first = sheets[0]
+            batches = _in_batches(first.table)
+            write_batches(file, path, batches, first.name, quote_all=first.quote_all)
     return outputs.notes
 
 
@@ -162,6 +164,7 @@ def write_batches(
     name: str,
     separator: str = "",
     header: bool = True,
+    quote_all: bool = False,
 ) -> None:
     """Write to an open file, in the format that the ending of `path` asks for; by default, CSV."""
     require_table_name(path)
@@ -183,8 +186,10 @@ def write_batches(
         case _:
             separator = separator or delimited.usual_separator(path)
             if header:
-                file.write(delimited.render_header(first.column_names, separator))
-            _write_delimited(file, batches, separator)
+                file.write(
+                    delimited.render_header(first.column_names, separator, quote_all=quote_all)
+                )
+            _write_delimited(file, batches, separator, quote_all)
 
 
 def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
@@ -198,9 +203,12 @@ def _in_batches(table: pa.Table) -> Iterator[pa.Table]:
         yield table.slice(start, BATCH_ROWS)
 
 
-def _write_delimited(file: IO[bytes], batches: Iterable[pa.Table], separator: str) -> None:
+def _write_delimited(
+    file: IO[bytes], batches: Iterable[pa.Table], separator: str, quote_all: bool
+) -> None:
     def render(batch: pa.Table) -> arrays.Strings:
-        return delimited.render([plain_text(column) for column in batch.columns], separator)
+        columns = [plain_text(column) for column in batch.columns]
+        return delimited.render(columns, separator, quote_all=quote_all)
 
     for lines in threaded(render, batches):
         data, _ = arrays.buffers(lines)

@@ -19,7 +19,7 @@ def cached(
     The user's cache folder keeps every version, since installations share it. A folder of its own
     keeps the last.
     """
-    folder = own_folder or _user_folder()
+    folder = own_folder or user_folder()
     path = folder / f"{name}-{sha256(recipe).hexdigest()[:20]}"
     with suppress(OSError):
         stored = memoryview(path.read_bytes())
@@ -41,6 +41,6 @@ def cached(
     return content
 
 
-def _user_folder() -> Path:
+def user_folder() -> Path:
     chosen = os.environ.get("VOCABTOOL_CACHE")
     return Path(chosen) if chosen else user_cache_path("vocabtool", appauthor=False)

@@ -10,6 +10,7 @@ import pandas as pd
 from vocabtool import progress
 from vocabtool.errors import VocabtoolError
 from vocabtool.files import frames, output
+from vocabtool.files.apostrophes import write_for_editors
 from vocabtool.files.formats.detect import Format, PathLike, named_format
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.vocabulary import extension
@@ -373,7 +374,7 @@ class _HeldFile:
 
     def write(self, sheets: list[Sheet], report: ExtendReport) -> None:
         if self._path is not None:
-            self._copy_notes += output.write_sheet(Path(self._path), *sheets, for_people=True)
+            self._copy_notes += write_for_editors(self._path, sheets)
             report.notes += [*self._copy_notes, f"The held rows are in {self._path}."]
 
 

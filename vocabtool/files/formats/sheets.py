@@ -31,3 +31,4 @@ class Sheet:
     table: pa.Table
     hidden: bool = False
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    quote_all: bool = False  # as CSV

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from vocabtool.errors import VocabtoolError, listed, quoted, require_choice
-from vocabtool.files import frames, headers, pandas_index, tables
+from vocabtool.files import apostrophes, frames, headers, pandas_index, tables
 from vocabtool.files.formats.detect import SUFFIXES, suffix
 from vocabtool.files.headers import Expected
 from vocabtool.files.tables import Table
@@ -145,7 +145,7 @@ def word_tables(
             f"headed {quoted(expected.names[0])}. Choose one with {option('sheet')}, "
             f"or name the column with {option('column')}."
         )
-    result = [_word_table(table, vocabulary, options) for table in chosen]
+    result = [_word_table(apostrophes.as_it_was(table), vocabulary, options) for table in chosen]
     notes += filter(None, map(_how_it_was_read, result))
     if skipped:
         sheets = "sheets" if len(skipped) > 1 else "sheet"

@@ -1,5 +1,6 @@
 """A file for each command other than extend: merge, remove, check, undo, log and export.
 
 corrections  the edited rows of a merge, cell by cell
+dictionaries the .dic files that `export` must not replace
 suspects     the entries that `check` leaves to a person
 """
