@@ -60,11 +60,19 @@ def deduplicate(
     earlier = cells.take(their_first).set_axis(later.index)
     has_news = ((later != "") & (later != earlier)).any(axis="columns")
     to_merge = their_first[their_first.isin(their_first[has_news])]
+    staying = rows[~is_duplicate]
     if not to_merge.empty:
         merged, merged_fates = _merge(rows, to_merge, columns, on_conflict)
-        rows.loc[merged.index, merged.columns] = merged
+        staying = _with_cells(staying, merged)
         fates.update(merged_fates)
-    return rows.set_axis(both.index)[~is_duplicate.to_numpy()], fates
+    return staying.set_axis(both.index[~is_duplicate.to_numpy()]), fates
+
+
+def _with_cells(rows: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
+    """As `rows.loc[cells.index, cells.columns] = cells`, which takes seconds in a wide table."""
+    others = rows.loc[cells.index, rows.columns.difference(cells.columns)]
+    changed = pd.concat([cells, others], axis="columns")
+    return pd.concat([rows.drop(cells.index), changed]).sort_index()
 
 
 def _merge(

@@ -24,12 +24,16 @@ class Matcher:
         # A table made elsewhere is not given our usual derived columns, but those asked for.
         asked_for = [name for name in self.columns.derived if name not in NEW_COLUMNS]
         self.columns = self.columns.adding(asked_for)
+        known = [*self.columns.names, *self.columns.derived]
+        self._name_by_key = {headers.header_key(name): name for name in reversed(known)}
 
     def match(self, source: WordTable) -> dict[str, int]:
         """The position of each column that enters or is derived, by the vocabulary's name."""
         place = source.table.place
         matched: dict[str, int] = {}
         unknown = []
+        present = set(self.columns.names)
+        added = []
         for name, position in source.others.items():
             if is_sheet_only(name):
                 continue
@@ -39,9 +43,9 @@ class Matcher:
                     f"{place}: the words come from another column, so {quoted(name)} has no place. "
                     f"Use {option('ignore', [name])}, or {option('rename', {name: 'NEW'})}."
                 )
-            is_lacking = column not in self.columns.names
-            if is_lacking and self._may_add(name):
-                column = self._add(name)
+            if column not in present and self._may_add(name):
+                column = self._let_in(name)
+                added.append(column)
             if column in matched:
                 raise VocabtoolError(
                     f"{place}: two columns stand for {quoted(column)}. Rename one of them."
@@ -50,6 +54,7 @@ class Matcher:
                 matched[column] = position
             elif source.table.has_content(position):
                 unknown.append(name)
+        self.columns = self.columns.adding(added)
         if unknown:
             raise VocabtoolError(
                 f"{place}: {self._vocabulary.place} has no column {listed(unknown)}. "
@@ -67,19 +72,21 @@ class Matcher:
                 raise VocabtoolError(
                     f"{option('set')} cannot fill {quoted(name)}. Name a column of your own."
                 )
-            defaults[column or self._add(clean(name))] = tidy(str(value))
+            defaults[column or self._let_in(clean(name))] = tidy(str(value))
+        self.columns = self.columns.adding(defaults)
         return defaults
 
     def _existing(self, name: str) -> str | None:
-        return headers.named(self._role(name), [*self.columns.names, *self.columns.derived])
+        return self._name_by_key.get(headers.header_key(self._role(name)))
 
     def _may_add(self, name: str) -> bool:
         is_set = headers.named(name, self._options.set) is not None
         return self._vocabulary.is_new or self._options.add_columns or is_set
 
-    def _add(self, name: str) -> str:
-        self.columns = self.columns.adding([self._role(name)])
-        return self._role(name)
+    def _let_in(self, name: str) -> str:
+        column = self._role(name)
+        self._name_by_key[headers.header_key(column)] = column
+        return column
 
     def _role(self, name: str) -> str:
         return name if self._is_keyed else role(name)
