@@ -142,3 +142,9 @@ def test_a_cell_that_a_type_cannot_hold(typed_vocabulary, cell):
     with pytest.raises(vt.VocabtoolError, match=f'"n" has the type int64.*"{cell}"'):
         typed_vocabulary.extend(write("new.csv", f"word,n\na,1\nb,{cell}\nc,3\n"))
     assert Path("words.parquet").read_bytes() == before
+
+
+def test_a_table_becomes_valid_json(cli):
+    pq.write_table(pa.table({"text": ["pump"], "share": [float("nan")]}), "in.parquet")
+    cli("shorten in.parquet --top 1 -o out.jsonl")
+    assert Path("out.jsonl").read_text() == '{"text": "pump", "share": null}\n'

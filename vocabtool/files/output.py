@@ -1,14 +1,13 @@
 """Writing results. A file appears whole or not at all, and never in place of an input."""
 
 import gzip
-import json
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, cast
 
 import pyarrow as pa
 
@@ -16,6 +15,7 @@ from vocabtool.errors import VocabtoolError, os_errors
 from vocabtool.files.cells import plain_text
 from vocabtool.files.formats import delimited
 from vocabtool.files.formats.detect import Format, PathLike, named_format, suffix
+from vocabtool.files.formats.json_records import json_lines
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.landing import land, temporary_beside
 from vocabtool.files.protection import real_path, require_unprotected
@@ -190,11 +190,6 @@ def write_batches(
                     delimited.render_header(first.column_names, separator, quote_all=quote_all)
                 )
             _write_delimited(file, batches, separator, quote_all)
-
-
-def json_lines(records: Iterable[dict[str, Any]]) -> bytes:
-    encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
-    return "".join(encode(record) + "\n" for record in records).encode(errors="backslashreplace")
 
 
 def _in_batches(table: pa.Table) -> Iterator[pa.Table]:
