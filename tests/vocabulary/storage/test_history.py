@@ -1,6 +1,7 @@
 """Undo, the journal and repeated merges lose nothing."""
 
 import errno
+import io
 import os
 import shutil
 from itertools import count
@@ -11,6 +12,7 @@ import pytest
 from support import column, counts, edit_sheet, entries, read, write
 
 import vocabtool as vt
+from vocabtool.vocabulary.storage.patch import patched, write_patch
 
 HISTORY = Path("words.csv.vocabtool/history")
 
@@ -47,6 +49,16 @@ def test_a_patch_holds_only_what_differs(vocabulary):
     for number in range(7):
         vocabulary.extend([f"{number}hose"])
     assert (HISTORY / "000002.patch").stat().st_size < 2000
+
+
+@pytest.mark.parametrize("added", [0, 100, 30_000])
+def test_a_patch_finds_lines_that_moved_far(added):
+    lines = [os.urandom(10).hex().encode() + b"\n" for _ in range(20_000)]
+    later = b"".join([*lines[15_000:], *(b"%d\n" % n for n in range(added)), *lines[3:15_000]])
+    patch = io.BytesIO()
+    write_patch(patch, b"".join(lines), later)
+    assert patched(patch.getvalue(), later) == b"".join(lines)
+    assert patch.tell() < 2000
 
 
 def test_undo_lists_the_values_that_it_cannot_put_back(vocabulary):

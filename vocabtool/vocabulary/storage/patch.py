@@ -13,12 +13,13 @@ import pyarrow.compute as pc
 from vocabtool.native.arrays import I64
 
 OWN = -1
+WINDOW = 4096  # lines, few enough for a hash table that stays in the cache
 
 
 def write_patch(file: IO[bytes], earlier: bytes, later: bytes) -> None:
     lines, offsets = _lines(earlier)
     later_lines, later_offsets = _lines(later)
-    found = pc.index_in(lines, value_set=later_lines).fill_null(OWN).to_numpy()
+    found = _find(lines, later_lines)
     is_own = found == OWN
     # A line joins the piece before it if both are its own, or if they are neighbours later too.
     joins = np.zeros(len(lines), bool)
@@ -46,6 +47,30 @@ def patched(patch: bytes, later: bytes) -> bytes:
         text if start == OWN else later[start : start + size]
         for start, size, text in zip(*columns, strict=True)
     )
+
+
+def _find(lines: pa.Array, later_lines: pa.Array) -> I64:
+    """Each line's position among the later ones, or OWN. Most follow soon after the last found."""
+    found = np.empty(len(lines), np.int64)
+    next_later = 0
+    for start in range(0, len(lines), WINDOW):
+        nearby = later_lines.slice(next_later, 2 * WINDOW)
+        within = _positions(lines.slice(start, WINDOW), nearby)
+        found[start : start + WINDOW] = np.where(within == OWN, OWN, next_later + within)
+        next_later += int(within.max()) + 1
+
+    missing = np.flatnonzero(found == OWN)
+    if len(missing):
+        is_spare = np.ones(len(later_lines), bool)
+        is_spare[found[found != OWN]] = False
+        spare = np.flatnonzero(is_spare)
+        within = _positions(lines.take(missing), later_lines.take(spare))
+        found[missing[within != OWN]] = spare[within[within != OWN]]
+    return found
+
+
+def _positions(lines: pa.Array, among: pa.Array) -> I64:
+    return pc.index_in(lines, value_set=among).fill_null(OWN).to_numpy()
 
 
 def _lines(content: bytes) -> tuple[pa.Array, I64]:
