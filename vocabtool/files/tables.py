@@ -12,13 +12,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from vocabtool.errors import VocabtoolError, quoted
+from vocabtool.errors import VocabtoolError, counted, quoted
 from vocabtool.files import frames, headers, pandas_index
 from vocabtool.files.cells import as_text, checked_text
 from vocabtool.files.formats import wordlists
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.delimited import DelimitedFile
-from vocabtool.files.formats.detect import Format, true_format
+from vocabtool.files.formats.detect import Format, source_format, true_format
 from vocabtool.files.formats.parquet import open_parquet
 from vocabtool.files.formats.sheets import Grid
 from vocabtool.files.headers import Expected, Line
@@ -43,7 +43,7 @@ class Table:
     titles: Sequence[Line] = ()  # the rows above the header
     how: str = ""  # the encoding and the separator, for the summary
     hidden: bool = False
-    is_list: bool = False  # it cannot have a header
+    is_list: bool = False  # it has no columns to choose from
     counts_blanks: bool = False  # a blank row is a missing value, and not mere layout
 
     @property
@@ -75,7 +75,14 @@ class Table:
 
 def read_tables(path: Path, expected: Expected, encoding: str | None = None) -> list[Table]:
     """The tables in a file: one, or all of a workbook's sheets."""
-    match true_format(path):
+    file_format = true_format(path)
+    is_text = file_format not in (Format.WORKBOOK, Format.PARQUET)
+    source = source_format(path) if is_text and expected.content == "words" else None
+    if source:
+        raise VocabtoolError(
+            f"{path}: words are not read from {source} files. Save them as CSV or as a word list."
+        )
+    match file_format:
         case Format.WORKBOOK:
             from vocabtool.files.formats.workbooks import read_workbook
 
@@ -86,12 +93,8 @@ def read_tables(path: Path, expected: Expected, encoding: str | None = None) -> 
         case Format.DELIMITED:
             return [from_delimited(DelimitedFile(path, expected, encoding))]
         case Format.HUNSPELL:
-            file = TextFile(path, encoding or wordlists.hunspell_encoding(path))
-            return [_from_lines(file, wordlists.read_hunspell(file), "Hunspell dictionary")]
-        case Format.JSON_LINES:
-            raise VocabtoolError(
-                f"{path}: words are not read from JSON Lines. Save them as CSV or as a word list."
-            )
+            words, how = wordlists.read_dictionary(path, encoding)
+            return [replace(_from_list(words, str(path)), how=how)]
         case _:
             return [_from_text_file(path, expected, encoding)]
 
@@ -186,16 +189,79 @@ def from_values(values: Sequence[object], file: str) -> Table:
 
 
 def _from_text_file(path: Path, expected: Expected, encoding: str | None) -> Table:
-    """Every line is a word, unless the file is tab-separated and has an expected header."""
-    table = DelimitedFile(path, expected, encoding)
-    if table.header.is_expected and len(table.header.cells) > 1 and table.separator == "\t":
-        return from_delimited(table)
+    """A table with tabs, a frequency list, or a word list."""
     file = TextFile(path, encoding)
-    return _from_lines(file, wordlists.read_list(file), "word list")
+    lines = wordlists.read_list(file)
+    if not any(arrays.matches(part, r"\S").any() for part in (lines[:100], lines)):
+        raise VocabtoolError(f"{path}: the file is empty.")
+    if lines[0].as_py() == wordlists.ONLY_WORDS:
+        table = _rows(_from_list(lines, str(path)), np.arange(len(lines)) > 0)
+        return replace(table, how=f"{file.encoding}, word list")
+
+    words, comments = wordlists.without_comments(lines)
+    as_columns = _from_columns(path, expected, encoding, lines, words)
+    return as_columns or _from_words(file, expected, lines, words, comments)
 
 
-def _from_lines(file: TextFile, words: Strings, what: str) -> Table:
-    return replace(_from_list(words, str(file.path)), how=f"{file.encoding}, {what}")
+def _from_columns(
+    path: Path, expected: Expected, encoding: str | None, lines: Strings, words: Strings
+) -> Table | None:
+    """The text file as a table, if it is one. `words` are its `lines` without comments."""
+    leading = wordlists.preamble(lines)
+    separator = wordlists.declared_separator(leading)
+    has_tabs = arrays.holds_byte(words, b"\t").any()
+    if not separator and (not has_tabs or wordlists.split_counts(words)):
+        return None
+    file = DelimitedFile(
+        path, expected, encoding, separator=separator or "\t", skip_lines=len(leading)
+    )
+    has_word_header = file.header.is_expected and len(file.header.cells) > 1
+    if not (separator or has_word_header or wordlists.has_columns(words)):
+        return None
+    table = from_delimited(file)
+    comments = sum(1 for line in leading if line.strip())
+    if not has_word_header:  # below one, "# of pins" is a word like any other
+        is_comment = arrays.matches(table.columns[0], "^# ")
+        for column in table.columns[1:]:
+            is_comment = is_comment & ~arrays.filled(column)
+        comments += int(is_comment.sum())
+        table = _rows(table, ~is_comment)
+    return replace(table, how=_with_comments(table.how, comments))
+
+
+def _from_words(
+    file: TextFile, expected: Expected, lines: Strings, words: Strings, comments: int
+) -> Table:
+    """A word list or a frequency list."""
+    table = _from_list(words, str(file.path))
+    if expected.header:
+        first = int(arrays.matches(lines, r"\S").argmax())
+        table = _rows(replace(table, header=[words[first].as_py()]), np.arange(len(words)) > first)
+    with_counts = wordlists.split_counts(table.columns[0])
+    kind = "frequency list" if with_counts else "word list"
+    if with_counts:
+        table = replace(
+            table,
+            header=["word", "count"],
+            columns=list(with_counts),
+            kinds=[None, None],
+            is_list=False,
+        )
+    return replace(table, how=_with_comments(f"{file.encoding}, {kind}", comments))
+
+
+def _with_comments(how: str, comments: int) -> str:
+    return f"{how}, skipped {counted(comments, 'comment')}" if comments else how
+
+
+def _rows(table: Table, wanted: Bools) -> Table:
+    """Of a table from a text file."""
+    return replace(
+        table,
+        columns=[arrays.pick(column, wanted) for column in table.columns],
+        row_numbers=table.row_numbers[wanted],
+        overlong=None if table.overlong is None else table.overlong[wanted],
+    )
 
 
 def _from_list(words: Strings, file: str) -> Table:

@@ -9,12 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from vocabtool.files import lists
+from vocabtool.errors import VocabtoolError
+from vocabtool.files import headers, lists
 from vocabtool.files.formats.decoding import without_encoding_option
 from vocabtool.files.formats.detect import Format, true_format
+from vocabtool.files.tables import Table
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
-from vocabtool.vocabulary.columns import role
+from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS, role
 from vocabtool.vocabulary.intake import inputs
 from vocabtool.vocabulary.intake.inputs import Importing, WordTable
 from vocabtool.vocabulary.settings import Settings
@@ -99,7 +101,21 @@ def _word_tables(given: Any) -> list[WordTable]:
     options = Importing()
     with without_encoding_option():
         found = [inputs.read_input(one, None, options) for one in inputs.flattened([given])]
+    for tables in found:
+        if len(tables) == 1:
+            _require_word_column(tables[0])
     return [source for tables in found for source in inputs.word_tables(tables, None, options, [])]
+
+
+def _require_word_column(table: Table) -> None:
+    """`extend` would ask for an option that does not apply to this file."""
+    if headers.all_named(WORD_OR_KEY_HEADERS, table.header):
+        return
+    if sum(map(table.has_content, range(len(table.columns)))) > 1:
+        raise VocabtoolError(
+            f"{table.place}: it has several columns, and no word column. "
+            'Add a header that says "word" above the words.'
+        )
 
 
 def _column(sources: list[WordTable], name: str) -> Strings:

@@ -64,7 +64,16 @@ def refuse_overlong(place: object, row_numbers: I64) -> None:
 class DelimitedFile:
     """A text table. Opening it finds the separator and the header."""
 
-    def __init__(self, path: Path, expected: Expected, encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        expected: Expected,
+        encoding: str | None = None,
+        *,
+        separator: str | None = None,
+        skip_lines: int = 0,
+    ) -> None:
+        """The first `skip_lines` lines are no rows, as Excel's "sep=;" is none."""
         self.path = path
         self._given_encoding = encoding
         self.text = TextFile(path, encoding)
@@ -76,12 +85,15 @@ class DelimitedFile:
         self.newline = line_end[0].decode() if line_end else "\n"
 
         hint = _EXCEL_HINT.match(start)
-        self._hint = hint[0] if hint else b""
-        self.lines_above = [self._hint] if hint else []  # all above the data, once it is read
-        self._hinted_separator = hint[1].decode() if hint else None
-        self._first_number = 2 if hint else 1
+        if hint:
+            separator = hint[1].decode()
+            skip_lines = 1
+        # All above the data, once it is read
+        self.lines_above = start.splitlines(keepends=True)[:skip_lines] if skip_lines else []
+        self._hinted_separator = separator
+        self._first_number = len(self.lines_above) + 1
         self._expected = expected
-        start = self._read_top(start[len(self._hint) :], chunks)
+        start = self._read_top(start.removeprefix(b"".join(self.lines_above)), chunks)
         if len(self.header.cells) > MOST_COLUMNS:
             raise VocabtoolError(
                 f"{path}: the table has over {MOST_COLUMNS:,} columns, which is the limit."

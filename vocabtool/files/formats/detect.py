@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,6 +53,30 @@ UNREADABLE = {
 }
 MARKUP = (b"<!doctype html", b"<html", b"<?xml", b"<table")
 
+# Text whose lines are source code, and not words: how it starts, and its endings
+SOURCE_STARTS = {
+    "HTML": rb"(?i)<!doctype html|<html[\s>]",
+    # A list of tokens may start with <s> and </s>, but has no text between them on a line.
+    "XML": rb"<\?xml|<!DOCTYPE|<[\w:]+\s[^>]*=|(<[\w:]+>\s*)+[^<>\s][^<>\n]*</",
+    "JSON": rb'(\[\s*)?\{\s*"[^"\n]*"\s*:|(\[\s*)+"[^"\n]*"\s*[,\]]',
+    "Turtle": rb"(?i)(#.*\n\s*)*(@?prefix\s+[\w-]*:\s*|@base\s+)<",
+}
+SOURCE_SUFFIXES = {
+    "HTML": ".html .htm .xhtml",
+    "XML": ".xml .tbx .tmx .xlf .xliff .sdlxliff .rdf .owl .xdxf",
+    "JSON": ".json .jsonld",
+    "JSON Lines": ".jsonl .ndjson",
+    "Turtle": ".ttl .n3 .trig",
+    "N-Triples": ".nt .nq",
+    "OBO": ".obo",
+    "YAML": ".yaml .yml",
+    "TOML": ".toml",
+    "gettext": ".po .pot",
+    "SQL": ".sql",
+    "TeX": ".tex .bib",
+    "Hunspell affix": ".aff",
+}
+
 
 def suffix(path: Path) -> str:
     """The ending that names the format, in lower case and without .gz."""
@@ -99,3 +124,15 @@ def true_format(path: Path) -> Format:
             f"{path}: the file is HTML or XML. Open it in a spreadsheet and save it as ODS or XLSX."
         )
     return Format.DELIMITED  # many programs call their CSV a workbook
+
+
+def source_format(path: Path) -> str | None:
+    """The name of a text format that has no word in a line or cell, such as XML."""
+    for name, endings in SOURCE_SUFFIXES.items():
+        if suffix(path) in endings.split():
+            return name
+    with open_bytes(path) as file:
+        start = file.read(2048)
+    # Without its zeros and its byte order mark, UTF-16 starts as ASCII does.
+    start = start.replace(b"\0", b"").lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16).lstrip()
+    return next((name for name, pattern in SOURCE_STARTS.items() if re.match(pattern, start)), None)

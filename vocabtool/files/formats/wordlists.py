@@ -1,6 +1,7 @@
-"""Files with a word a line: plain lists, and Hunspell's .dic."""
+"""Files with a word a line: plain lists, frequency lists, and spell checkers' dictionaries."""
 
 import re
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,23 @@ import pyarrow.compute as pc
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.lines import lines
 from vocabtool.native import arrays
-from vocabtool.native.arrays import Strings
+from vocabtool.native.arrays import Bools, Strings
 
 # The .aff file for a dictionary of ours. Without it, Hunspell reads Latin-1.
 HUNSPELL_AFFIXES = "SET UTF-8\nWORDCHARS 0123456789-'’./+\n".encode()
+HUNSPELL_COUNT = r"^\s*\d+\s*(#.*)?$"
+# The first line of a list of ours whose words would be taken for comments or counts.
+ONLY_WORDS = "# vocabtool: every line below is a word"
+
+COMMENT = r"(^|\s)# .*"
+FEWEST_COUNTS = 5  # fewer numbers fall by chance: "Windows 11", "Windows 10"
+COUNTED_WORD = r"^\s*([^\t]*\S)[ \t]+(\d[\d.,]*)\s*$"
+WHOLE_NUMBER = r"^([1-9]\d{0,2}([.,]\d{3})+|[1-9]\d*|0)$"  # "0815" is a name
+DECIMAL_NUMBER = r"^([1-9]\d*|0)([.,]\d+)?$"
+
+# Above a table: a blank line, a comment, or a setting of flash cards such as "#html:true"
+_PREAMBLE = re.compile(r"\s*|#( [^\t]*)?\s*|#[a-z ]+:[^\t]*\s*|#columns:.*")
+CARD_SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
 
 
 def read_list(file: TextFile) -> Strings:
@@ -27,11 +41,108 @@ def read_list(file: TextFile) -> Strings:
     return arrays.concat(blocks)
 
 
-def read_hunspell(file: TextFile) -> Strings:
-    """Every line's word. The count in the first line and the comments are blank."""
+def without_comments(entries: Strings) -> tuple[Strings, int]:
+    """The lines, and how many comments they had."""
+    if not arrays.holds_byte(entries, b"#").any():
+        return entries, 0
+    has_comment = arrays.matches(entries, COMMENT)
+    # A lone # is a word, except as the empty line of a longer comment.
+    is_comment = np.pad(arrays.matches(entries, r"^\s*# "), 1)
+    is_spacer = arrays.equal(entries, "#") & (is_comment[:-2] | is_comment[2:])
+    words = pc.replace_substring_regex(arrays.choose(is_spacer, "", entries), COMMENT, "")
+    return words, int((has_comment | is_spacer).sum())
+
+
+def split_counts(entries: Strings) -> tuple[Strings, Strings] | None:
+    """The words and counts of a frequency list: every line ends in a number that never rises."""
+    for part in (entries[:100], entries):  # the first lines nearly always settle it
+        is_counted = arrays.matches(part, COUNTED_WORD)
+        if (_is_filled(part) & ~is_counted).any():
+            return None
+    if is_counted.sum() < FEWEST_COUNTS:
+        return None
+    counts = pc.replace_substring_regex(entries, COUNTED_WORD, r"\2")
+    if not _never_rise(arrays.pick(counts, is_counted)):
+        return None
+    return pc.replace_substring_regex(entries, COUNTED_WORD, r"\1"), counts
+
+
+def _never_rise(numbers: Strings) -> bool:
+    if arrays.matches(numbers, WHOLE_NUMBER).all():
+        plain = pc.replace_substring_regex(numbers, "[.,]", "")
+    elif arrays.matches(numbers, DECIMAL_NUMBER).all():
+        plain = pc.replace_substring(numbers, ",", ".")
+    else:
+        return False
+    return bool((np.diff(arrays.to_numpy(plain.cast("float64"))) <= 0).all())
+
+
+def _is_filled(entries: Strings) -> Bools:
+    return arrays.matches(entries, r"\S")
+
+
+def preamble(entries: Strings) -> list[str]:
+    """The leading lines that are no rows, if the file is a table."""
+    return list(takewhile(_PREAMBLE.fullmatch, (entry.as_py() for entry in entries)))
+
+
+def declared_separator(leading: list[str]) -> str | None:
+    """Flash cards name theirs: "#separator:tab"."""
+    for line in leading:
+        setting, _, value = line.lower().partition(":")
+        if setting == "#separator":
+            value = value.strip(" ")
+            return value if value in CARD_SEPARATORS.values() else CARD_SEPARATORS.get(value)
+    return None
+
+
+def has_columns(entries: Strings) -> bool:
+    """Whether tabs part the lines. A stray one in a list is a slip for a space."""
+    parted = arrays.matches(entries, r"\S *\t\s*\S").sum()
+    share = parted / max(_is_filled(entries).sum(), 1)
+    return bool(share >= 0.5 or (parted > 1 and share >= 0.05))
+
+
+def read_dictionary(path: Path, encoding: str | None) -> tuple[Strings, str]:
+    """A .dic file's word in each line, blank where there is none; and how it was read."""
+    file = TextFile(path, encoding or hunspell_encoding(path))
     entries = read_list(file)
+    if starts_with(entries, r"^OOoUserDict1\s*$"):
+        words, kind = _libreoffice_words(entries)
+    elif _is_hunspell(file, entries):
+        words = _hunspell_words(entries)
+        kind = "Hunspell dictionary"
+    else:  # Word may note the language as "#LID 1031"
+        words = arrays.choose(arrays.matches(entries, r"^#(LID \d+\s*$|\s)"), "", entries)
+        kind = "personal dictionary"
+    return words, f"{file.encoding}, {kind}"
+
+
+def starts_with(entries: Strings, pattern: str) -> bool:
+    return bool(arrays.matches(entries[:1], pattern).any())
+
+
+def _is_hunspell(file: TextFile, entries: Strings) -> bool:
+    if file.encoding.startswith("utf-16"):  # Word writes it, and Hunspell cannot read it
+        return False
+    return starts_with(entries, HUNSPELL_COUNT) or file.path.with_suffix(".aff").is_file()
+
+
+def _libreoffice_words(entries: Strings) -> tuple[Strings, str]:
+    header_end = int(arrays.matches(entries, r"^---\s*$").argmax())
+    if arrays.matches(entries[:header_end], r"^type:\s*negative").any():
+        kind = "LibreOffice's list of forbidden words, which adds none"
+        return arrays.repeated("", len(entries)), kind
+    is_header = np.arange(len(entries)) <= header_end
+    entries = arrays.choose(is_header | arrays.matches(entries, r"^#\s"), "", entries)
+    # An equals sign marks where a word may be hyphenated.
+    return pc.replace_substring(entries, "=", ""), "LibreOffice dictionary"
+
+
+def _hunspell_words(entries: Strings) -> Strings:
+    """The count in the first line and the comments become blank."""
     is_first = np.arange(len(entries)) == 0
-    is_count = is_first & arrays.matches(entries, r"^\s*\d+\s*(#.*)?$")
+    is_count = is_first & arrays.matches(entries, HUNSPELL_COUNT)
     is_comment = arrays.matches(entries, r"^(\s|#\s|#$)")
     entries = arrays.choose(is_count | is_comment, "", entries)
     # Flags follow a slash, and morphological fields a tab or a name such as " po:".
@@ -49,10 +160,18 @@ def hunspell_encoding(path: Path) -> str | None:
 
 
 def render_list(words: Strings) -> bytes:
-    data, _ = arrays.buffers(arrays.join([words, "\n"]))
-    return data.tobytes()
+    """It reads back as these words."""
+    _, comments = without_comments(words)
+    is_misread = comments or split_counts(words) or declared_separator(preamble(words))
+    first_line = f"{ONLY_WORDS}\n" if is_misread else ""
+    return first_line.encode() + _render_lines(words)
 
 
 def render_hunspell(words: Strings) -> bytes:
     count = f"{len(words)}\n".encode()
-    return count + render_list(pc.replace_substring(words, "/", "\\/"))
+    return count + _render_lines(pc.replace_substring(words, "/", "\\/"))
+
+
+def _render_lines(words: Strings) -> bytes:
+    data, _ = arrays.buffers(arrays.join([words, "\n"]))
+    return data.tobytes()
