@@ -264,7 +264,8 @@ def named(name: str, names: Iterable[str]) -> str | None:
 
 def all_named(wanted: Iterable[str], names: Collection[str]) -> list[str]:
     """Those among `names` that are wanted, in the order of `wanted`."""
-    found = (named(name, names) for name in wanted)
+    by_key = {header_key(name): name for name in reversed(list(names))}  # the first wins
+    found = (by_key.get(header_key(name)) for name in wanted)
     return list(dict.fromkeys(name for name in found if name is not None))
 
 
