@@ -78,3 +78,10 @@ def test_numbers_with_a_header_of_numbers(cli):
     write("in.csv", "2020,2021\n1,2\n2,1\n8,9\n9,8\n")
     assert cli("cluster in.csv --json").json["samples"] == 5
     assert cli("cluster in.csv --header --json").json["samples"] == 4
+
+
+def test_the_header_of_a_list_to_look_up(cli, vocabulary):
+    vocabulary.extend(["axle"])
+    write("in.csv", "Bauteil\naxel\n")
+    assert "Bauteil" not in cli("suggest words.csv --from in.csv --header").out
+    assert cli("suggest words.csv --from in.csv -o out.csv --json").json["words"] == 2

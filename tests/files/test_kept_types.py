@@ -141,6 +141,8 @@ def test_a_cell_that_a_type_cannot_hold(typed_vocabulary, cell):
     before = Path("words.parquet").read_bytes()
     with pytest.raises(vt.VocabtoolError, match=f'"n" has the type int64.*"{cell}"'):
         typed_vocabulary.extend(write("new.csv", f"word,n\na,1\nb,{cell}\nc,3\n"))
+    with pytest.raises(vt.VocabtoolError, match="cannot hold"):
+        typed_vocabulary.extend("new.csv", dry_run=True)
     assert Path("words.parquet").read_bytes() == before
 
 

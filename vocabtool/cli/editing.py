@@ -141,6 +141,7 @@ def suggest(
     source: Annotated[
         Path | None, file("FILE", "Take the words from a list or a table.", "--from")
     ] = None,
+    header: shared.Header = None,
     top: Annotated[int | None, value("K", "How many entries for each word. By default, 5.")] = None,
     output: shared.Output = None,
     json: shared.Json = False,

@@ -147,10 +147,7 @@ def from_delimited(file: DelimitedFile) -> Table:
 
 
 def from_grid(grid: Grid, file: str, expected: Expected) -> Table:
-    first_cells = [column[: headers.HEAD_ROWS].to_pylist() for column in grid.columns]
-    first_rows = zip(*first_cells, strict=True)
-    head = [Line(int(number), cells) for number, cells in zip(grid.rows, first_rows, strict=False)]
-    header = headers.find_header(head, expected)
+    header = headers.find_header(headers.first_lines(grid.rows, grid.columns), expected)
     start = int(np.searchsorted(grid.rows, header.first_row))
     return Table(
         file=file,

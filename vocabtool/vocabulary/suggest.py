@@ -51,6 +51,7 @@ def suggest(
     output: PathLike | None = None,
     *,
     source: PathLike | None = None,
+    header: bool | None = None,
     top: int = 5,
 ) -> SuggestReport:
     """Find the entries that each word is most likely a misreading of.
@@ -60,6 +61,7 @@ def suggest(
         words: one word or several.
         output: a file to write the table to; "-" is standard output.
         source: a word list or a table with more words.
+        header: whether `source` has a header, where nothing in it shows that.
         top: how many entries to list for each word.
 
     Returns:
@@ -73,7 +75,7 @@ def suggest(
         [words] if isinstance(words, str) or hasattr(words, "iloc") else words
     ).columns[0]
     if source:
-        queries = arrays.concat([queries, read_words(source)])
+        queries = arrays.concat([queries, read_words(source, header)])
     if output is not None:
         if not len(queries) and not source:
             raise VocabtoolError(

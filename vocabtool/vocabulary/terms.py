@@ -38,9 +38,9 @@ def read_terms(vocabulary: Any) -> Terms:
     return _from_input(list(vocabulary) if isinstance(vocabulary, dict) else vocabulary)
 
 
-def read_words(given: Any) -> Strings:
+def read_words(given: Any, header: bool | None = None) -> Strings:
     """The words of anything that `extend` reads, in order and without the blank ones."""
-    words = _column(_word_tables(given), "word")
+    words = _column(_word_tables(given, header), "word")
     return arrays.pick(words, arrays.filled(cleaned(words)))
 
 
@@ -96,9 +96,9 @@ def _from_input(given: Any) -> Terms:
     )
 
 
-def _word_tables(given: Any) -> list[WordTable]:
+def _word_tables(given: Any, header: bool | None = None) -> list[WordTable]:
     """Read as `extend` would read it."""
-    options = Importing()
+    options = Importing(header=header)
     with without_encoding_option():
         found = [inputs.read_input(one, None, options) for one in inputs.flattened([given])]
     for tables in found:

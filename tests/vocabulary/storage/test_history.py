@@ -199,3 +199,15 @@ def test_any_word_stays_rejected(vocabulary, word):
     write("words.csv", f'note,word\nx,"{word}"\nx,pump\n')
     vocabulary.remove(word)
     assert vocabulary.load().rejected == [word]
+
+
+@pytest.mark.parametrize("content", ["", "word\nzz\n", "zz\nzzz\n", "word,note\nzz,a\n"])
+@pytest.mark.parametrize("word", ["<<<<<<< HEAD", "sep=;", "Wort", "%PDF-1.4", "<?xml v"])
+def test_no_word_locks_a_vocabulary_or_hides_in_it(vocabulary, content, word):
+    write("words.csv", content)
+    vocabulary.extend(pd.DataFrame({"word": [word]}))
+    vocabulary.extend(["zzzz"])
+    assert word in vocabulary
+    vocabulary.undo()
+    vocabulary.undo()
+    assert read("words.csv") == content

@@ -279,6 +279,7 @@ def render(
         needs_quotes = arrays.holds_byte(cells, special) | quote_all
         if is_lone:
             needs_quotes |= ~arrays.filled(cells)  # or it would be an empty line
+            needs_quotes |= arrays.matches(cells, "^<{7} ")  # or a git conflict marker
         at = np.flatnonzero(needs_quotes)
         escaped = pc.replace_substring(arrays.pick(cells, at), '"', '""')
         rendered.append(arrays.replace(cells, at, arrays.join(['"', escaped, '"'])))

@@ -7,6 +7,7 @@ import pandas as pd
 from vocabtool.errors import counted, listed, quoted
 from vocabtool.files.cells import Kind
 from vocabtool.files.formats.delimited import OVERLONG
+from vocabtool.files.frames import as_series
 from vocabtool.files.tables import Table
 from vocabtool.spelling.damage import MOST_WORD_LENGTH
 from vocabtool.vocabulary.series import damaged_characters, text_series
@@ -47,15 +48,18 @@ def unusable_words(table: Table, position: int, words: pd.Series) -> pd.Series:
 
 def unusable_cells(table: Table, positions: dict[str, int]) -> pd.Series:
     """The same for the other cells that would enter the vocabulary."""
-    cells = table.to_pandas()
     reasons = [text_series([])]
     for name, position in positions.items():
         its_cell = f"its cell in {quoted(name)}"
         kinds = table.kinds[position]
         if kinds is not None:
             reasons.append(_where(kinds == Kind.UNSAVED_FORMULA, f"{its_cell} is {UNSAVED}"))
-        too_long = cells[position].str.len() > MOST_CELL_LENGTH
-        reasons.append(_where(too_long, f"{its_cell} has over {MOST_CELL_LENGTH:,} characters."))
+        cells = table.columns[position]
+        if cells.nbytes > MOST_CELL_LENGTH:  # a table may have thousands of small columns
+            too_long = as_series(cells).str.len() > MOST_CELL_LENGTH
+            reasons.append(
+                _where(too_long, f"{its_cell} has over {MOST_CELL_LENGTH:,} characters.")
+            )
     return pd.concat(reasons)
 
 

@@ -235,7 +235,9 @@ def _how_it_was_read(source: WordTable) -> str:
         )
     if not table.header[source.word_position].strip() and not table.counts_blanks:
         words = (word.strip() for word in table.columns[source.word_position][:100].to_pylist())
-        facts.append(f"no header, so the first word is {quoted(next(filter(None, words), ''))}")
+        first_word = next(filter(None, words), "")
+        if first_word:
+            facts.append(f"no header, so the first word is {quoted(first_word)}")
     return f"{table.place}: {'; '.join(facts)}." if facts else ""
 
 

@@ -15,11 +15,12 @@ from vocabtool.files.cells import combined
 from vocabtool.files.formats import delimited
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.delimited import ONE_COLUMN, DelimitedFile, Stretch
-from vocabtool.files.headers import width
+from vocabtool.files.headers import header_key, width
 from vocabtool.interface import command
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.native.threads import threaded
+from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS
 from vocabtool.vocabulary.settings import CONFLICT_MARKER
 from vocabtool.vocabulary.storage.cells import Cells, Splice, SplicedColumn
 
@@ -80,6 +81,7 @@ class CsvCells(Cells):
             data, starts = arrays.buffers(lines)
             suspects = np.flatnonzero(data[starts[:-1]] == ord("<"))
             markers = suspects[arrays.matches(arrays.pick(lines, suspects), CONFLICT_MARKER)]
+            markers = markers[stretch.records.widths[markers] == 1]  # a longer row is an entry
             if len(markers):
                 raise VocabtoolError(
                     f"{self._path}, row {stretch.first_number + markers[0]:,}: this is a git "
@@ -93,6 +95,8 @@ class CsvCells(Cells):
         self.require_encodable(splice)
         sources = [column.source for column in splice.columns]
         header = self._header_line
+        if not header and self._hides_first_word(splice):
+            header = f"word{self._newline}".encode()
         must_quote = self._is_unquoted and not self._can_stay_unquoted(new_cells)
         if sources != list(range(len(self.header))) or (must_quote and b'"' in header):
             header = self._render([arrays.strings([name]) for name in names])[0].as_py().encode()
@@ -119,6 +123,18 @@ class CsvCells(Cells):
             if not is_full.all() or arrays.matches(_data_lines(stretch), _LOOKS_QUOTED).any():
                 return False
         return True
+
+    def _hides_first_word(self, splice: Splice) -> bool:
+        """Whether a bare list would start with what reads as a header, or as another format."""
+        if not len(splice.order) or len(self.header) != 1:
+            return False
+        first = splice.order[:1]
+        if first[0] < len(self):
+            word = self.column(0, first)[0].as_py()
+        else:
+            word = splice.columns[0].cells[int(first[0]) - len(self)].as_py()
+        is_plain = re.fullmatch(r"\w[^=]*", word)
+        return not is_plain or header_key(word) in WORD_OR_KEY_HEADERS
 
     def _old_lines(self, sources: list[int | None]) -> Iterator[Strings]:
         """Every old row under the new columns, with as many of its bytes as can stay."""

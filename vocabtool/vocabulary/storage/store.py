@@ -15,6 +15,7 @@ from vocabtool.files.formats.decoding import is_in_a_code_page, without_encoding
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.formats.detect import Format, PathLike, named_format, true_format
 from vocabtool.files.headers import Expected
+from vocabtool.files.protection import FOLDER_ENDING, is_read_only
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.settings import (
@@ -46,7 +47,7 @@ class Store:
         self.path = Path(path)
         self.choices = choices or Settings()
         self.real = Path(os.path.realpath(path))  # a symbolic link stays one
-        self.folder = self.real.with_name(f"{self.real.name}.vocabtool")
+        self.folder = self.real.with_name(f"{self.real.name}{FOLDER_ENDING}")
         self.journal = Journal(self.folder / "history")
         self._staging = Staging(self.real, self.journal)
 
@@ -182,7 +183,7 @@ class Store:
                     f"If it is not open, delete {self.path.with_name(marker)}."
                 )
         for path, what in [(self.real, "it"), (self.real.parent, "its folder")]:
-            if path.exists() and _is_read_only(path):
+            if path.exists() and is_read_only(path):
                 raise VocabtoolError(
                     f"{self.path}: {what} is read-only. Allow writing, or work on a copy."
                 )
@@ -261,9 +262,5 @@ def _preview(stored: Stored, change: Change, report: ChangeReport) -> None:
     is_spliced = _writes_table(stored, change) and not _replaces_file(change)
     if stored.settings.encoding and is_spliced:
         stored.cells.require_encodable(splice(stored, change))
-
-
-def _is_read_only(path: Path) -> bool:
-    # Root has access to everything, so ask the mode too. On Windows a folder's mode means nothing.
-    mode_allows = path.stat().st_mode & 0o222 or os.name == "nt"
-    return not (os.access(path, os.W_OK) and mode_allows)
+    elif isinstance(stored.cells, ParquetCells) and is_spliced:
+        list(stored.cells.written(splice(stored, change)))  # refuses a cell of another type
