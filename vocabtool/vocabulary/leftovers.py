@@ -19,6 +19,7 @@ from vocabtool.vocabulary.storage.change import Change, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
 SAMPLE_ROWS = 20_000  # whose derived cells are compared with ours
+DAY_NUMBERS = range(36_526, 73_051)  # how a spreadsheet counts the days of this century
 TRUTH_VALUES = ["true", "false", "wahr", "falsch"]
 SPREADSHEET_VALUE = "|".join(
     [
@@ -166,6 +167,11 @@ def _is_a_conversion(word: str, spelled: str | None, old_length: str) -> bool:
     numbers = _as_numbers(word)
     if not numbers:
         return _is_the_same_date(word, spelled)
+    is_fraction_or_day = not word.isdecimal() or int(word) in DAY_NUMBERS
+    if is_fraction_or_day and re.search(
+        r"\d[-/:]\d|%", spelled
+    ):  # 1/2, 12:30 or 50% as a bare value
+        return True
     # A spreadsheet keeps 15 digits, and may show as few as one before an exponent.
     tolerance = 0.5 if "E" in word else 1e-14
     return any(

@@ -192,3 +192,37 @@ def test_a_correction_to_a_rejected_word_lets_it_in_again(vocabulary):
     assert vocabulary.merge("sheet.xlsx").held == 1
     assert vocabulary.merge("sheet.xlsx", allow_rejected=True).updated == 1
     assert read("words.csv.vocabtool/rejected.txt") == ""
+
+
+def test_a_colleagues_copy_under_the_same_name_takes_nothing_back(vocabulary):
+    shutil.copy("sheet.xlsx", "untouched.xlsx")
+    edit(Achse={"note": "first"})
+    edit_sheet("sheet.xlsx", lambda table: table.append({"word": "Felge"}))
+    vocabulary.merge("sheet.xlsx")
+    shutil.copy("untouched.xlsx", "sheet.xlsx")
+    edit(Rad={"note": "second"})
+    report = vocabulary.merge("sheet.xlsx")
+    assert ("colleague's copy" in str(report), report.missing) == (True, [])
+    assert not vocabulary.merge("sheet.xlsx").changed
+    assert [entries()[word]["note"] for word in ("Achse", "Rad", "Felge")] == [
+        "first",
+        "second",
+        "",
+    ]
+
+
+def test_a_new_export_has_no_memory_of_the_old_one(vocabulary):
+    edit(Achse={"note": "x"})
+    vocabulary.merge("sheet.xlsx")
+    elsewhere(word="Achse", note="a")
+    vocabulary.export("sheet.xlsx")
+    edit(Achse={"note": "x"})
+    vocabulary.merge("sheet.xlsx")
+    assert entries()["Achse"]["note"] == "x"
+
+
+def test_a_damaged_old_entry_stops_no_merge(vocabulary):
+    elsewhere(word="Felge")
+    write("words.csv.vocabtool/history/000001.arrow", "cut")
+    edit(Achse={"note": "x"})
+    assert vocabulary.merge("sheet.xlsx").updated == 1

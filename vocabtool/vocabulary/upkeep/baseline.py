@@ -2,15 +2,19 @@
 
 The journal remembers the rows that merges of a workbook have taken, so an undo forgets them again.
 A workbook is known by its path and its export. A copy under another name may be another editor's,
-whose untouched cells must not take back the first one's edits.
+whose untouched cells must not take back the first one's edits. So may one under the same name.
 """
 
 import os
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
+from vocabtool.errors import VocabtoolError
+from vocabtool.vocabulary.columns import ROW_ID
 from vocabtool.vocabulary.intake.exported import Exported
 from vocabtool.vocabulary.series import clean_words, records, text_series, tidy_cells
 from vocabtool.vocabulary.storage.change import Change, with_columns
@@ -28,13 +32,39 @@ class Baseline:
         store = Store(vocabulary.place)
         names = list(dict.fromkeys([word_column, *exported.rows]))
         rows = as_read(with_columns(exported.rows, names), word_column)
-        self._mark = _mark(Path(file), store.real.parent, rows)
+        self._mark = _mark(Path(file), store.real.parent, rows.assign(**{ROW_ID: exported.ids}))
         earlier = (record for record in store.journal.undoable() if record.sheet == self._mark)
-        self._merged = next((record.sheet_rows for record in earlier), {})
-        self.ids = exported.ids
-        self.rows = rows
+        self._merged: dict[str, dict[str, str]] = {}
+        with suppress(VocabtoolError):  # a damaged old entry must not stop every merge
+            self._merged = next((record.sheet_rows for record in earlier), {})
+        self._exported_ids = self.ids = exported.ids
+        self._exported_rows = self.rows = rows
         if self._merged:
             self._overlay_merged()
+
+    def is_of_another_copy(self, sheet: pd.DataFrame, origins: pd.Series) -> bool:
+        """Whether the sheet has edits of its own, and none of the several that were merged before.
+
+        One editor hardly takes back everything at once and goes on. `origins` has the position in
+        `rows` for those of the sheet's rows that have one.
+        """
+        if not self._merged:
+            return False
+        names = list(sheet.columns)
+        merged = with_columns(self.rows, names).loc[origins].set_axis(origins.index)
+        exported = with_columns(self._exported_rows, names).reindex(origins).set_axis(origins.index)
+        now = sheet.loc[origins.index].fillna(merged)
+        was_edited = (merged != exported) | exported.isna()
+        goes_back = was_edited & (now == exported)
+        lost_rows = ~np.isin(np.arange(len(self._exported_rows), len(self.rows)), origins)
+        keeps_an_edit = (was_edited & (now == merged)).any(axis=None)
+        has_news = len(sheet) > len(origins) or ((now != merged) & ~goes_back).any(axis=None)
+        return has_news and not keeps_an_edit and goes_back.sum().sum() + lost_rows.sum() > 1
+
+    def forget_merges(self) -> None:
+        self._merged = {}
+        self.ids = self._exported_ids
+        self.rows = self._exported_rows
 
     def _overlay_merged(self) -> None:
         exported_ids = set(self.ids.tolist())

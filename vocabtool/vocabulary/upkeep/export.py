@@ -16,6 +16,7 @@ from vocabtool.reports import Report
 from vocabtool.vocabulary.columns import ROW_ID
 from vocabtool.vocabulary.intake.exported import hidden_sheet
 from vocabtool.vocabulary.series import as_cells, clean_words, word_keys
+from vocabtool.vocabulary.storage.store import Store
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep.dictionaries import require_no_source
 
@@ -123,8 +124,10 @@ def _sheets(vocabulary: Stored) -> list[Sheet]:
     rows = vocabulary.rows().loc[dictionary_order(vocabulary.words)].reset_index(drop=True)
     if vocabulary.settings.key_column:
         return [Sheet("table", frames.frame_as_table(rows))]
-    # The ids differ from another export's, so that a row pasted from there counts as new.
-    mark = sha256("".join(rows[word_column].tolist()).encode()).hexdigest()[:4]
+    # The ids differ from another export's, so that a row pasted from there counts as new,
+    # and so that what was merged from that export is not held against this one.
+    last_change = Store(vocabulary.place).journal.last_number()
+    mark = sha256("".join([str(last_change), *rows[word_column].tolist()]).encode()).hexdigest()[:4]
     ids = f"r{mark}-" + as_cells(pd.Series(rows.index + 1))
     editable = [word_column, *(name for name in vocabulary.columns.editable if name != word_column)]
     derived = [name for name in rows if name not in editable]

@@ -54,10 +54,16 @@ def plan(
     # Pair the sheet's rows with the exported ones.
     names = cell_columns(incoming)
     baseline = Baseline(vocabulary, file, exported)
+    origins = _paired(vocabulary, incoming, baseline)
+    if baseline.is_of_another_copy(incoming[names], origins):
+        baseline.forget_merges()
+        origins = _paired(vocabulary, incoming, baseline)
+        notes.append(
+            f"{file} has none of the edits that were merged under its name, so it counts as a "
+            "colleague's copy, and those edits stay. To take them back, edit a new export."
+        )
     went_out = with_columns(baseline.rows, list(dict.fromkeys([*baseline.rows, *names])))
     exported_keys = vocabulary.keys_of(went_out[word_column])
-    origins = _origins(incoming, baseline.ids, went_out[word_column], word_column)
-    origins = _with_typed_rows(origins, incoming[KEY], baseline.ids, exported_keys)
     was = went_out.loc[origins].set_axis(origins.index)
     # A column that one of several sheets lacks has not been cleared.
     incoming = incoming.fillna(was[names]).fillna(dict.fromkeys(names, ""))
@@ -126,6 +132,14 @@ def _require_export(vocabulary: Stored, file: str, tables: list[Table]) -> Expor
     )
 
 
+def _paired(vocabulary: Stored, incoming: pd.DataFrame, baseline: Baseline) -> pd.Series:
+    """The baseline's row behind each of the sheet's rows that has one."""
+    words = baseline.rows[vocabulary.word_column]
+    origins = _origins(incoming, baseline.ids, words, vocabulary.word_column)
+    typed_words = words[baseline.ids.str.startswith(TYPED)]
+    return _with_typed_rows(origins, incoming[KEY], vocabulary.keys_of(typed_words))
+
+
 def _origins(
     incoming: pd.DataFrame, ids: pd.Series, exported_words: pd.Series, word_column: str
 ) -> pd.Series:
@@ -142,11 +156,9 @@ def _origins(
     return origins.drop(shared.index.difference(originals.index))
 
 
-def _with_typed_rows(
-    origins: pd.Series, sheet_keys: pd.Series, ids: pd.Series, baseline_keys: pd.Series
-) -> pd.Series:
+def _with_typed_rows(origins: pd.Series, sheet_keys: pd.Series, typed_keys: pd.Series) -> pd.Series:
     """A row that an earlier merge added has no id of its own in the sheet, and goes by its word."""
-    typed = baseline_keys[ids.str.startswith(TYPED)].drop(origins, errors="ignore")
+    typed = typed_keys.drop(origins, errors="ignore")
     if typed.empty:
         return origins
     found = positions_in(sheet_keys.drop(origins.index), typed)
