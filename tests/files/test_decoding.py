@@ -1,5 +1,6 @@
 """Which encoding a file is read in, and when the user is asked."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -54,7 +55,7 @@ def test_letters_at_the_end_of_a_long_line():
 
 @pytest.mark.parametrize("text", ["Pumpe\nMaß\n", "Pumpe\nMaß\nFuß\nStoß\nMaßband\n"])
 def test_too_few_letters(text):
-    with pytest.raises(VocabtoolError, match=r"line 2: .*\"Maş\".*\"Maß\".*encoding='cp1252'"):
+    with pytest.raises(VocabtoolError, match=r"line 2: .*\"Maş\".*\"Maß\".*file's encoding"):
         read(text.encode("cp1252"))
     assert read(text.encode("cp1252"), "cp1252") == text
 
@@ -92,3 +93,29 @@ def test_a_vocabulary_has_no_encoding_option():
     Path("v.csv").write_bytes("word\nMaß\n".encode("cp1252"))
     with pytest.raises(VocabtoolError, match="save it as UTF-8"):
         Vocabulary("v.csv").extend(["pump"])
+
+
+def test_the_refusal_of_a_vocabulary_says_how_to_record_its_encoding():
+    Path("v.csv").write_bytes("word\nMaß\n".encode("cp1252"))
+    with pytest.raises(VocabtoolError, match=r"create .*settings\.json") as refusal:
+        Vocabulary("v.csv").check()
+    line = re.search(r"\{.*\}", str(refusal.value))[0]
+    Path("v.csv.vocabtool").mkdir()
+    Path("v.csv.vocabtool/settings.json").write_text(line.replace("NAME", "cp1252"))
+    assert "guessed" not in str(Vocabulary("v.csv").extend(["Öl"]))
+    assert Path("v.csv").read_bytes() == "word\nMaß\nÖl\n".encode("cp1252")
+
+
+def test_a_change_names_a_guessed_code_page():
+    Path("v.csv").write_bytes(f"word\n{GERMAN}".encode("cp1252"))
+    vocabulary = Vocabulary("v.csv")
+    assert "guessed to be cp1252" in str(vocabulary.extend(["Kür"], dry_run=True))
+    assert "guessed to be cp1252" in str(vocabulary.extend(["Kür"]))
+    assert "guessed" not in str(vocabulary.extend(["Tür"]))
+
+
+def test_an_ambiguous_file_is_shown_where_its_readings_differ():
+    Path("in.csv").write_bytes("word\npompa\nzawór\nłopata\n".encode("cp1250"))
+    with pytest.raises(VocabtoolError, match=r"line 4: .*³opata") as refusal:
+        Vocabulary("v.csv").extend(Path("in.csv"))
+    assert "encoding='cp1252'" not in str(refusal.value)

@@ -13,6 +13,7 @@ from vocabtool.errors import VocabtoolError
 from vocabtool.files.formats import decoding
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.headers import Expected
+from vocabtool.vocabulary.terms import read_words
 
 
 def read(path, content, keep_blank=False):
@@ -70,7 +71,9 @@ def test_a_quoted_tsv_reads_back(tmp_path, monkeypatch, rows, quote_all):
     assert read(tmp_path / "a.tsv", text.getvalue()) == rows
 
 
-@pytest.mark.parametrize("cell", ['3/4"', '"', "a\tb", "a\nb", "size\nM8\t12", "\nb\n", '"a"\n"b"'])
+@pytest.mark.parametrize(
+    "cell", ['3/4"', '"', "a\tb", "a\nb", "size\nM8\t12", "\nb\n", "\nDIN 912", '"a"\n"b"']
+)
 def test_one_quoted_cell_is_enough(tmp_path, cell):
     text = io.StringIO()
     csv.writer(text, delimiter="\t").writerows([["word", "a", "b"], ["pump", "", cell]])
@@ -86,7 +89,8 @@ def test_a_broken_quote_in_a_quoted_tsv_is_refused(tmp_path):
     ("content", "texts"),
     [
         ('text\n"one pump\ntwo pumps"\na valve\n', 2),
-        ('text\n"one pump\na valve\na hose of 3/4"\n', 3),
+        ('text\n"one pump\na valve\na hose of 3/4"\n"smart" valves\n', 4),
+        ('text\n"the pump is\nloud by 3"\nthe valve leaks\n', 2),
         ('id\ttext\n1\t"one pump\n2\ta valve\n3\tshe said no"\n', 3),
     ],
 )
@@ -105,6 +109,40 @@ def test_a_vocabulary_without_quoting_keeps_its_cells(tmp_path, old, note):
     content = path.read_text()
     assert read(path, content) == [["bolt", old], ["nut", '"'], ["pump", note], ["washer", '"']]
     assert ('nut\t"\n' in content) == (old == "steel" and "\n" not in note)
+
+
+def exported(path):
+    vocabtool.Vocabulary(path).export(path.with_name("out.parquet"))
+    table = pd.read_parquet(path.with_name("out.parquet"))
+    path.with_name("out.parquet").unlink()
+    return table[["word", "note"]].to_numpy().tolist()
+
+
+def test_a_vocabulary_that_we_wrote_is_quoted(tmp_path):
+    path = tmp_path / "v.tsv"
+    path.write_text("word\tnote\n")
+    vocabtool.Vocabulary(path).extend(pd.DataFrame({"word": ["pump"], "note": ["one\nsee\ttwo"]}))
+    assert exported(path) == [["pump", "one\nsee\ttwo"]]
+    assert read_words(path).to_pylist() == ["pump"]
+
+
+@pytest.mark.parametrize("first", ['"', '"open'])
+@pytest.mark.parametrize("second", ['"', '3/4"'])
+def test_marks_that_pair_up_survive_changes(tmp_path, first, second):
+    path = tmp_path / "v.tsv"
+    path.write_text(f"word\tnote\nnut\t{first}\npipe\t{second}\n")
+    vocabtool.Vocabulary(path).extend(["valve"])
+    assert exported(path) == [["nut", first], ["pipe", second], ["valve", ""]]
+    vocabtool.Vocabulary(path).undo()
+    assert exported(path) == [["nut", first], ["pipe", second]]
+
+
+@pytest.mark.parametrize("chunk_bytes", [12, 1 << 20])
+def test_a_doubled_cr_is_no_blank_row(tmp_path, monkeypatch, chunk_bytes):
+    monkeypatch.setattr(decoding, "CHUNK_BYTES", chunk_bytes)
+    content = "\r\r\n".join(["word,note", "a,b", "c,d", "", "e,f", ""])
+    kept = [["a", "b"], ["c", "d"], ["", ""], ["e", "f"]]
+    assert read(tmp_path / "a.csv", content, keep_blank=True) == kept
 
 
 def test_cells_of_other_separators(tmp_path):

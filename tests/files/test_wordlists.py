@@ -130,3 +130,19 @@ def test_dictionaries(text, encoding, expected):
 def test_other_formats_are_refused_by_name(name, text, kind, encoding):
     with pytest.raises(VocabtoolError, match=f"not read from {kind} files"):
         added(write(text, name, encoding))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Office 2019", "Word 2019", "Excel 2019", "Visio 2019", "Access 2019"],
+        ["Windows 11", "Windows 10", "Windows 8", "Windows 7", "Windows 3"],
+        ["ISO 4017", "DIN 934", "DIN 912", "EN 300", "BS 84"],
+    ],
+)
+def test_equal_numbers_and_repeated_words_are_no_frequencies(lines):
+    assert words("\n".join(lines)) == lines
+
+
+def test_a_comment_above_the_count_of_a_dictionary():
+    assert added(write("# c\n\n2\npump/S\n747\n", "in.dic")) == ["747", "pump"]

@@ -4,6 +4,7 @@ It needs no pandas, so that `shorten` starts quickly. The header is found by `he
 and the sheets are chosen by `choose_sheets`.
 """
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,6 +23,7 @@ from vocabtool.files.formats.detect import Format, source_format, true_format
 from vocabtool.files.formats.parquet import open_parquet
 from vocabtool.files.formats.sheets import Grid
 from vocabtool.files.headers import Expected, Line
+from vocabtool.files.protection import FOLDER_ENDING, real_path
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, U8, Bools, Strings
 
@@ -91,7 +93,8 @@ def read_tables(path: Path, expected: Expected, encoding: str | None = None) -> 
             with open_parquet(path) as parquet:
                 return [from_typed(parquet.read(), str(path))]
         case Format.DELIMITED:
-            return [from_delimited(DelimitedFile(path, expected, encoding))]
+            is_ours = os.path.isdir(f"{real_path(path)}{FOLDER_ENDING}")  # noqa: PTH112 (long names)
+            return [from_delimited(DelimitedFile(path, expected, encoding, is_ours=is_ours))]
         case Format.HUNSPELL:
             words, how = wordlists.read_dictionary(path, encoding)
             return [replace(_from_list(words, str(path)), how=how)]

@@ -41,12 +41,14 @@ class EncodingError(VocabtoolError):
 
 
 @contextmanager
-def without_encoding_option() -> Iterator[None]:
+def without_encoding_option(
+    way_out: str = "Check its letters, and save it as UTF-8.",
+) -> Iterator[None]:
     """Wrap the reading of a file that the user can give no encoding for, such as a vocabulary."""
     try:
         yield
     except EncodingError as error:
-        raise VocabtoolError(f"{error.problem} Check its letters, and save it as UTF-8.") from None
+        raise VocabtoolError(f"{error.problem} {way_out}") from None
 
 
 class TextFile:
@@ -108,22 +110,26 @@ class TextFile:
         if encoding.startswith("utf"):
             return encoding
         self._is_guessed_code_page = True
-        if sample.decode(encoding, "replace") == sample.decode(WESTERN, "replace"):
+        if _is_western(sample, encoding):
             return WESTERN
         special = sample.translate(None, ASCII)
         if len(special) <= FEW_BYTES or len(set(special)) == 1:
-            raise self._too_few_letters(encoding)
+            raise self._too_few_letters(encoding, special)
         return encoding
 
-    def _too_few_letters(self, encoding: str) -> EncodingError:
-        number, raw = next(item for item in enumerate(_chunks(self.path)) if not item[1].isascii())
-        position = next(_SPECIAL_BYTE.finditer(raw)).start()
+    def _too_few_letters(self, encoding: str, special: bytes) -> EncodingError:
+        """It shows the first line that the two code pages read differently."""
+        byte = next(
+            (byte for byte in special if not _is_western(bytes([byte]), encoding)), special[0]
+        )
+        number, raw = next(item for item in enumerate(_chunks(self.path)) if byte in item[1])
+        position = raw.index(byte)
         excerpt = _excerpt(raw, position)
         return EncodingError(
             f"{self._place(number, raw[:position])}: too few special letters tell the encoding. "
             f"The line reads {_shown(excerpt, encoding)} in {encoding}, "
             f"and {_shown(excerpt, WESTERN)} in {WESTERN}.",
-            f"Give the right one, such as {option('encoding', WESTERN)}.",
+            f"Give the file's {option('encoding')}, which may be neither of these.",
         )
 
     def _refuse_utf8_lines(self, raw: bytes, number: int) -> None:
@@ -212,6 +218,11 @@ def _chunks(path: Path) -> Iterator[bytes]:
 def _read_chunk(file: BinaryIO) -> bytes:
     """It goes on to the end of its line, if that is near."""
     return file.read(CHUNK_BYTES) + file.readline(LINE_BYTES)
+
+
+def _is_western(raw: bytes, encoding: str) -> bool:
+    """Whether the bytes read in this encoding as they do in Windows-1252."""
+    return raw.decode(encoding, "replace") == raw.decode(WESTERN, "replace")
 
 
 def _is_ascii_text(raw: bytes) -> bool:

@@ -72,9 +72,14 @@ class DelimitedFile:
         *,
         separator: str | None = None,
         skip_lines: int = 0,
+        is_ours: bool = False,
     ) -> None:
-        """The first `skip_lines` lines are no rows, as Excel's "sep=;" is none."""
+        """The first `skip_lines` lines are no rows, as Excel's "sep=;" is none.
+
+        `is_ours` marks a vocabulary that we have written, which tells how its quotes are meant.
+        """
         self.path = path
+        self._is_ours = is_ours
         self._given_encoding = encoding
         self.text = TextFile(path, encoding)
         chunks = self.text.chunks()
@@ -135,6 +140,7 @@ class DelimitedFile:
             TextFile(self.path, self._given_encoding),
             titles=self.head[position].number - 1 if self.head else 0,
             has_long_cells=self._expected.content == "texts",
+            is_ours=self._is_ours,
         )
 
     def describe(self) -> str:
@@ -152,7 +158,7 @@ class DelimitedFile:
         """
         stretches = self._below_header()
         if keep_blank:
-            return _without_blank_end(stretches)
+            return _without_blank_end(_without_doubled_line_ends(stretches))
         return (replace(stretch, rows=stretch.filled_rows()) for stretch in stretches)
 
     def _below_header(self) -> Iterator[Stretch]:
@@ -210,6 +216,18 @@ class DelimitedFile:
                 f"{self.path}: a quote opened in line {number + len(before):,} {error.fault}. "
                 'Close it, or write a cell that starts with a quote as """like this"" one".'
             ) from None
+
+
+def _without_doubled_line_ends(stretches: Iterator[Stretch]) -> Iterator[Stretch]:
+    """Python's `csv` on Windows often ends a row with CR CR LF, which parses as two line ends."""
+    follows_cr = False  # the first record of the stretch
+    for stretch in stretches:
+        data, offsets = arrays.buffers(stretch.records.lines())
+        ends_in_cr = data[offsets[1:] - 1] == ord("\r")
+        is_bare_crlf = (data[offsets[:-1]] == ord("\r")) & (np.diff(offsets) == 2)
+        is_doubled = is_bare_crlf & np.r_[follows_cr, ends_in_cr[:-1]]
+        yield replace(stretch, rows=stretch.rows[~is_doubled[stretch.rows]])
+        follows_cr = ends_in_cr[-1]
 
 
 def _without_blank_end(stretches: Iterator[Stretch]) -> Iterator[Stretch]:

@@ -20,6 +20,7 @@ ONLY_WORDS = "# vocabtool: every line below is a word"
 
 COMMENT = r"(^|\s)# .*"
 FEWEST_COUNTS = 5  # fewer numbers fall by chance: "Windows 11", "Windows 10"
+DISTINCT_SHARE = 0.9  # of the words in a frequency list; "DIN 934", "DIN 912" repeat theirs
 COUNTED_WORD = r"^\s*([^\t]*\S)[ \t]+(\d[\d.,]*)\s*$"
 WHOLE_NUMBER = r"^([1-9]\d{0,2}([.,]\d{3})+|[1-9]\d*|0)$"  # "0815" is a name
 DECIMAL_NUMBER = r"^([1-9]\d*|0)([.,]\d+)?$"
@@ -62,19 +63,24 @@ def split_counts(entries: Strings) -> tuple[Strings, Strings] | None:
     if is_counted.sum() < FEWEST_COUNTS:
         return None
     counts = pc.replace_substring_regex(entries, COUNTED_WORD, r"\2")
-    if not _never_rise(arrays.pick(counts, is_counted)):
+    if not _fall(arrays.pick(counts, is_counted)):
         return None
-    return pc.replace_substring_regex(entries, COUNTED_WORD, r"\1"), counts
+    words = pc.replace_substring_regex(entries, COUNTED_WORD, r"\1")
+    if len(pc.unique(arrays.pick(words, is_counted))) < DISTINCT_SHARE * is_counted.sum():
+        return None
+    return words, counts
 
 
-def _never_rise(numbers: Strings) -> bool:
+def _fall(numbers: Strings) -> bool:
+    """Whether they never rise, and are not all the same as in "Word 2019", "Excel 2019"."""
     if arrays.matches(numbers, WHOLE_NUMBER).all():
         plain = pc.replace_substring_regex(numbers, "[.,]", "")
     elif arrays.matches(numbers, DECIMAL_NUMBER).all():
         plain = pc.replace_substring(numbers, ",", ".")
     else:
         return False
-    return bool((np.diff(arrays.to_numpy(plain.cast("float64"))) <= 0).all())
+    steps = np.diff(arrays.to_numpy(plain.cast("float64")))
+    return bool((steps <= 0).all() and steps.any())
 
 
 def _is_filled(entries: Strings) -> Bools:
@@ -125,7 +131,14 @@ def starts_with(entries: Strings, pattern: str) -> bool:
 def _is_hunspell(file: TextFile, entries: Strings) -> bool:
     if file.encoding.startswith("utf-16"):  # Word writes it, and Hunspell cannot read it
         return False
-    return starts_with(entries, HUNSPELL_COUNT) or file.path.with_suffix(".aff").is_file()
+    return bool(_is_count(entries).any()) or file.path.with_suffix(".aff").is_file()
+
+
+def _is_count(entries: Strings) -> Bools:
+    """Which line is a Hunspell dictionary's count. Only comments and blank lines are above it."""
+    is_content = ~arrays.matches(entries, r"^\s*(#\s.*|#)?$")
+    is_first = is_content & (np.cumsum(is_content) == 1)
+    return is_first & arrays.matches(entries, HUNSPELL_COUNT)
 
 
 def _libreoffice_words(entries: Strings) -> tuple[Strings, str]:
@@ -140,11 +153,9 @@ def _libreoffice_words(entries: Strings) -> tuple[Strings, str]:
 
 
 def _hunspell_words(entries: Strings) -> Strings:
-    """The count in the first line and the comments become blank."""
-    is_first = np.arange(len(entries)) == 0
-    is_count = is_first & arrays.matches(entries, HUNSPELL_COUNT)
+    """The count and the comments become blank."""
     is_comment = arrays.matches(entries, r"^(\s|#\s|#$)")
-    entries = arrays.choose(is_count | is_comment, "", entries)
+    entries = arrays.choose(_is_count(entries) | is_comment, "", entries)
     # Flags follow a slash, and morphological fields a tab or a name such as " po:".
     words = pc.replace_substring_regex(entries, r"([^\\])(/|\t| [a-z]{2}:).*", r"\1")
     return pc.replace_substring(words, "\\/", "/")

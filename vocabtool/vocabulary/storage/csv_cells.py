@@ -26,7 +26,8 @@ from vocabtool.vocabulary.storage.cells import Cells, Splice, SplicedColumn
 
 WRITE_ROWS = 1 << 14  # in a batch
 SYNTAX_SAMPLE = 200  # cells that show how a list column is written
-_LOOKS_QUOTED = r'(^|\t)"[^"\t]*"[\t\r\n]'
+# A cell in quotes, or one that opens a quote and is more than a ditto mark
+_LOOKS_QUOTED = r'(^|\t)"([^"\t]*"|([^"\t\r\n]|"")+)[\t\r\n]'
 
 
 class CsvCells(Cells):

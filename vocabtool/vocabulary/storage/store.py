@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -21,6 +21,7 @@ from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.settings import (
     REJECTED,
     SETTINGS,
+    VERSION,
     Settings,
     load_rejected,
     render_rejected,
@@ -98,8 +99,39 @@ class Store:
         expected = Expected(names, "words")
         # The code page on record holds until someone saves the file as Unicode.
         encoding = settings.encoding if settings.encoding and is_in_a_code_page(self.path) else None
-        with without_encoding_option():
-            return CsvCells(self.path, DelimitedFile(self.path, expected, encoding))
+        way_out = f"Check its letters and save it as UTF-8, or {self._how_to_record_encoding()}"
+        with without_encoding_option(way_out):
+            file = DelimitedFile(self.path, expected, encoding)
+            if file.is_unquoted and self._has_written_table():
+                file = DelimitedFile(self.path, expected, encoding, is_ours=True)
+            return CsvCells(self.path, file)
+
+    def _has_written_table(self) -> bool:
+        """An undo brings back the file as another program wrote it."""
+        with suppress(VocabtoolError):  # a damaged history must not lock the vocabulary
+            if self.journal.last_number():
+                standing = self.journal.undoable()
+                return any(record.checksum_before != record.checksum_after for record in standing)
+        return (self.folder / SETTINGS).exists()  # a clone from git has no history
+
+    def _how_to_record_encoding(self, after_change: bool = False) -> str:
+        path = self.folder / SETTINGS
+        entry = '"encoding": "NAME"'
+        step = f'create {path} with the line {{"version": {VERSION}, {entry}}}'
+        if after_change or path.exists():
+            step = f"set {entry} in {path}"
+        return f"record its encoding: {step}, where NAME is one such as cp1252 or cp1250."
+
+    def _name_guessed_encoding(self, stored: Stored, report: ChangeReport) -> None:
+        """A wrong guess would garble the new words, and the change puts it on record."""
+        encoding = stored.settings.encoding
+        if encoding and encoding != Settings.load(self.folder).encoding:
+            way_out = self._how_to_record_encoding(after_change=not report.dry_run)
+            if not report.dry_run:
+                way_out = f"run {interface.command('undo', self.path)}, and {way_out}"
+            report.notes.append(
+                f"The vocabulary's encoding is guessed to be {encoding}. If it is not, {way_out}"
+            )
 
     def _require_table(self, file_format: Format) -> None:
         is_packed = self.path.name.lower().endswith(".gz")
@@ -140,6 +172,8 @@ class Store:
                 if change is None or not self._has_effect(stored, change):
                     return report
                 report.changed = True
+                if not change.undoes:
+                    self._name_guessed_encoding(stored, report)
                 if dry_run:
                     _preview(stored, change, report)
                     return report
