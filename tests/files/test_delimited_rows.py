@@ -90,7 +90,7 @@ def test_a_broken_quote_in_a_quoted_tsv_is_refused(tmp_path):
     [
         ('text\n"one pump\ntwo pumps"\na valve\n', 2),
         ('text\n"one pump\na valve\na hose of 3/4"\n"smart" valves\n', 4),
-        ('text\n"the pump is\nloud by 3"\nthe valve leaks\n', 2),
+        ('text\n"one pump\na valve\na hose of 3/4"\n', 3),
         ('id\ttext\n1\t"one pump\n2\ta valve\n3\tshe said no"\n', 3),
     ],
 )

@@ -80,8 +80,8 @@ def _opens_more_than_dittos(file: TextFile) -> bool:
 def _closes_in_a_line_that_is_no_row(file: TextFile, tabs: int) -> bool:
     """Such a line is the end of a long cell, even if it seems to end in an inch mark."""
     for _, closing in _spans(file):
-        is_doubtful = (_tabs(closing) != tabs) | (tabs == 0)
-        if (is_doubtful & arrays.matches(closing, _CLOSES_IN_FIRST_CELL)).any():
+        is_no_row = _tabs(closing) != tabs
+        if (is_no_row & arrays.matches(closing, _CLOSES_IN_FIRST_CELL)).any():
             return True
     return False
 
