@@ -21,7 +21,7 @@ def least_budgets(ranks: Ranks, bags: Bags) -> I64:
     """
     values = ranks.of_tokens(bags)
     offsets = bags.block.offsets
-    texts = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    texts = bags.block.texts()
     order = np.lexsort((-values, texts))  # stable, so the first of equal tokens wins
     budgets = np.empty(len(values), np.int64)
     budgets[order] = np.arange(len(values)) - offsets[texts] + 1

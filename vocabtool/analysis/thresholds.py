@@ -127,10 +127,13 @@ def thresholds(
         scorer = scorer.ready_for(texts, label)
         scores = texts.scores(scorer.model, scorer.averages(average))
         curve = Curve.of(scores)
-        at_hand = Lengths.of(texts.measure(scorer.model), texts.statistics.tokens)
+        fitted = scorer.lengths_for(texts)
+        at_hand = fitted
+        if texts is not scorer.fitted_texts:
+            at_hand = Lengths.of(texts.measure(scorer.model), texts.statistics.tokens)
         report = ThresholdsReport(
             **corpus_facts(scorer.model, texts, ranked=True),
-            budgets=budget_rows(scores, at_hand, scorer.lengths_for(texts)),
+            budgets=budget_rows(scores, at_hand, fitted),
             thresholds=_rows(curve, texts.statistics.tokens),
         )
         labels = scorer.fitted_labels or scorer.labels_of(texts, label)

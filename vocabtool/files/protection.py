@@ -17,6 +17,16 @@ def real_path(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def vocabulary_folder(path: Path) -> Path:
+    """Where a vocabulary has its settings and history: beside the file that a link leads to."""
+    return Path(f"{real_path(path)}{FOLDER_ENDING}")
+
+
+def has_vocabulary_folder(path: Path) -> bool:
+    # `os.path` answers for a name that is too long, where `Path` raises.
+    return os.path.isdir(vocabulary_folder(path))  # noqa: PTH112
+
+
 def require_unprotected(
     output: Path, inputs: Iterable[Path] = (), *, as_export: bool = False
 ) -> None:
@@ -24,7 +34,7 @@ def require_unprotected(
     real = real_path(output)
     if real.is_symlink():
         cause = "its links form a loop"
-    elif _is_vocabulary(real):
+    elif real.is_file() and has_vocabulary_folder(real):
         cause = "this is a vocabulary, and would be overwritten"
     elif _is_among(real, inputs):
         cause = "this is also an input, and would be overwritten"
@@ -45,11 +55,6 @@ def is_read_only(path: Path) -> bool:
     # Root has access to everything, so ask the mode too. On Windows a folder's mode means nothing.
     mode_allows = path.stat().st_mode & 0o222 or os.name == "nt"
     return not (os.access(path, os.W_OK) and mode_allows)
-
-
-def _is_vocabulary(real: Path) -> bool:
-    # `os.path` answers for a name that is too long, where `Path` raises.
-    return real.is_file() and os.path.isdir(f"{real}{FOLDER_ENDING}")  # noqa: PTH112
 
 
 def _has_vocabulary_columns(real: Path) -> bool:

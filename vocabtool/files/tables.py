@@ -4,7 +4,6 @@ It needs no pandas, so that `shorten` starts quickly. The header is found by `he
 and the sheets are chosen by `choose_sheets`.
 """
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,7 +22,7 @@ from vocabtool.files.formats.detect import Format, source_format, true_format
 from vocabtool.files.formats.parquet import open_parquet
 from vocabtool.files.formats.sheets import Grid
 from vocabtool.files.headers import Expected, Line
-from vocabtool.files.protection import FOLDER_ENDING, real_path
+from vocabtool.files.protection import has_vocabulary_folder
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, U8, Bools, Strings
 
@@ -57,9 +56,7 @@ class Table:
         return headers.width(self.header) > 0
 
     def has_content(self, position: int) -> bool:
-        column = self.columns[position]
-        # The first cells nearly always settle it.
-        return any(arrays.matches(cells, r"\S").any() for cells in (column[:100], column))
+        return _has_content(self.columns[position])
 
     def names(self) -> dict[str, int]:
         """The position of each column that has a header or content."""
@@ -73,6 +70,11 @@ class Table:
     def to_pandas(self) -> "pd.DataFrame":
         """Its columns are numbered from 0, since names may be blank or repeated."""
         return frames.as_frame(dict(enumerate(self.columns)))
+
+
+def _has_content(cells: Strings) -> bool:
+    # The first cells nearly always settle it.
+    return any(arrays.matches(part, r"\S").any() for part in (cells[:100], cells))
 
 
 def read_tables(path: Path, expected: Expected, encoding: str | None = None) -> list[Table]:
@@ -93,7 +95,7 @@ def read_tables(path: Path, expected: Expected, encoding: str | None = None) -> 
             with open_parquet(path) as parquet:
                 return [from_typed(parquet.read(), str(path))]
         case Format.DELIMITED:
-            is_ours = os.path.isdir(f"{real_path(path)}{FOLDER_ENDING}")  # noqa: PTH112 (long names)
+            is_ours = has_vocabulary_folder(path)
             return [from_delimited(DelimitedFile(path, expected, encoding, is_ours=is_ours))]
         case Format.HUNSPELL:
             words, how = wordlists.read_dictionary(path, encoding)
@@ -192,7 +194,7 @@ def _from_text_file(path: Path, expected: Expected, encoding: str | None) -> Tab
     """A table with tabs, a frequency list, or a word list."""
     file = TextFile(path, encoding)
     lines = wordlists.read_list(file)
-    if not any(arrays.matches(part, r"\S").any() for part in (lines[:100], lines)):
+    if not _has_content(lines):
         raise VocabtoolError(f"{path}: the file is empty.")
     if lines[0].as_py() == wordlists.ONLY_WORDS:
         table = _rows(_from_list(lines, str(path)), np.arange(len(lines)) > 0)

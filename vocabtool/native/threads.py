@@ -1,12 +1,9 @@
 """Work on several cores, with results in order and a bounded number of them in memory."""
 
 import os
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from importlib import import_module
-from threading import Thread
 from typing import TypeVar
 
 from vocabtool.errors import VocabtoolError
@@ -53,9 +50,3 @@ def in_parts(
     if values.nbytes <= 2 * size:
         return function(values)
     return concat(threaded(function, slices(values, size)))
-
-
-def import_meanwhile(module: str) -> None:
-    """Start a slow import, so that it overlaps with reading."""
-    if module not in sys.modules:
-        Thread(target=import_module, args=[module]).start()

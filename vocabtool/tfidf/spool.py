@@ -26,6 +26,10 @@ class Block(NamedTuple):
     offsets: I64  # [texts + 1], from 0
     forms: I32  # [tokens]
 
+    def texts(self) -> I64:
+        """Each token's text in the block."""
+        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
+
 
 class Place(NamedTuple):
     """Where a block is in the spool."""

@@ -68,7 +68,7 @@ def per_token(scores: Scores, names: Names) -> Iterator[pa.Table]:
 
     def table(bags: Bags) -> pa.Table:
         first_text, offsets, forms = bags.block
-        texts = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+        texts = bags.block.texts()
         terms = scores.tokens.term_of_form[forms]
         is_scored = bags.items >= 0
         return arrays.table(

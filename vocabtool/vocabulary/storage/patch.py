@@ -10,9 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.native.arrays import I64
+from vocabtool.native.arrays import I64, index_in
 
-OWN = -1
+OWN = -1  # as `index_in` answers for a line that is not found
 WINDOW = 4096  # lines, few enough for a hash table that stays in the cache
 
 
@@ -55,7 +55,7 @@ def _find(lines: pa.Array, later_lines: pa.Array) -> I64:
     next_later = 0
     for start in range(0, len(lines), WINDOW):
         nearby = later_lines.slice(next_later, 2 * WINDOW)
-        within = _positions(lines.slice(start, WINDOW), nearby)
+        within = index_in(lines.slice(start, WINDOW), nearby)
         found[start : start + WINDOW] = np.where(within == OWN, OWN, next_later + within)
         next_later += int(within.max()) + 1
 
@@ -64,13 +64,9 @@ def _find(lines: pa.Array, later_lines: pa.Array) -> I64:
         is_spare = np.ones(len(later_lines), bool)
         is_spare[found[found != OWN]] = False
         spare = np.flatnonzero(is_spare)
-        within = _positions(lines.take(missing), later_lines.take(spare))
+        within = index_in(lines.take(missing), later_lines.take(spare))
         found[missing[within != OWN]] = spare[within[within != OWN]]
     return found
-
-
-def _positions(lines: pa.Array, among: pa.Array) -> I64:
-    return pc.index_in(lines, value_set=among).fill_null(OWN).to_numpy()
 
 
 def _lines(content: bytes) -> tuple[pa.Array, I64]:

@@ -15,7 +15,7 @@ from vocabtool.files.formats.decoding import is_in_a_code_page, without_encoding
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.formats.detect import Format, PathLike, named_format, true_format
 from vocabtool.files.headers import Expected
-from vocabtool.files.protection import FOLDER_ENDING, is_read_only
+from vocabtool.files.protection import is_read_only, real_path, vocabulary_folder
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.settings import (
@@ -47,8 +47,8 @@ class Store:
         """`choices` are the settings that the user has chosen for this call."""
         self.path = Path(path)
         self.choices = choices or Settings()
-        self.real = Path(os.path.realpath(path))  # a symbolic link stays one
-        self.folder = self.real.with_name(f"{self.real.name}{FOLDER_ENDING}")
+        self.real = real_path(self.path)  # a symbolic link stays one
+        self.folder = vocabulary_folder(self.path)
         self.journal = Journal(self.folder / "history")
         self._staging = Staging(self.real, self.journal)
 
