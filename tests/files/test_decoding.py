@@ -60,6 +60,23 @@ def test_too_few_letters(text):
     assert read(text.encode("cp1252"), "cp1252") == text
 
 
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1252", GERMAN.upper() * 20),
+        ("cp1252", "don’t\nit’s\n“so”\nnaïve\n"),
+        ("cp1252", "Teflon®\nµm\n20 °C\nm²\n"),
+        ("cp1251", RUSSIAN.upper()),
+        ("cp1253", "ΒΙΔΑ\nΑΝΤΛΙΑ\nΒΑΛΒΙΔΑ\nΣΩΛΗΝΑΣ\n"),
+    ],
+)
+def test_capitals_and_signs_are_not_garbled(encoding, text):
+    try:
+        assert read(text.encode(encoding)) == text
+    except VocabtoolError as error:
+        assert "do not tell the encoding" in str(error)
+
+
 @pytest.mark.parametrize("chunk_bytes", [64, 1 << 20])
 @pytest.mark.parametrize(("most", "one"), [("utf-8", "cp1252"), ("cp1252", "utf-8")])
 def test_one_line_in_another_encoding(most, one, chunk_bytes, monkeypatch):

@@ -20,6 +20,10 @@ LINE_BYTES = 1 << 15  # that a chunk may grow by, to end with a line
 SAMPLE_BYTES = 1 << 17
 SHOWN_BYTES = 30  # of a line in a message, on each side of the byte in question
 FEW_BYTES = 3  # so few special bytes fit many code pages
+# chardet's models are of running text, so for capitals or signs such as ® and ² it names any code
+# page, with next to no confidence. Cyrillic and Greek capitals are KOI8's small letters.
+LEAST_CONFIDENCE = 0.03
+LEAST_KOI8_CONFIDENCE = 0.18
 WESTERN = "cp1252"
 ASCII = bytes(range(128))
 
@@ -113,11 +117,13 @@ class TextFile:
         if _is_western(sample, encoding):
             return WESTERN
         special = sample.translate(None, ASCII)
-        if len(special) <= FEW_BYTES or len(set(special)) == 1:
-            raise self._too_few_letters(encoding, special)
+        has_few_letters = len(special) <= FEW_BYTES or len(set(special)) == 1
+        least = LEAST_KOI8_CONFIDENCE if encoding.startswith("koi8") else LEAST_CONFIDENCE
+        if has_few_letters or found["confidence"] < least:
+            raise self._ambiguous(encoding, special)
         return encoding
 
-    def _too_few_letters(self, encoding: str, special: bytes) -> EncodingError:
+    def _ambiguous(self, encoding: str, special: bytes) -> EncodingError:
         """It shows the first line that the two code pages read differently."""
         byte = next(
             (byte for byte in special if not _is_western(bytes([byte]), encoding)), special[0]
@@ -126,7 +132,7 @@ class TextFile:
         position = raw.index(byte)
         excerpt = _excerpt(raw, position)
         return EncodingError(
-            f"{self._place(number, raw[:position])}: too few special letters tell the encoding. "
+            f"{self._place(number, raw[:position])}: the special letters do not tell the encoding. "
             f"The line reads {_shown(excerpt, encoding)} in {encoding}, "
             f"and {_shown(excerpt, WESTERN)} in {WESTERN}.",
             f"Give the file's {option('encoding')}, which may be neither of these.",
