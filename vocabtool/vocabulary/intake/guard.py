@@ -21,6 +21,7 @@ class WordGuard:
 
     def __init__(self, vocabulary: Stored, edits: Change | None = None) -> None:
         self.vocabulary = vocabulary
+        self.restored = pd.Index([], int)  # the rows that take back their own sheet's removal
         self._edits = edits
         forms = frames.as_series(*vocabulary.list_items("misreadings"))
         owners = clean_words(vocabulary.words[forms.index])
@@ -56,6 +57,7 @@ class WordGuard:
         hold(incoming, text_series(reasons, misread.index))
         if not allow_rejected:
             way_out = f"To add it, use {option('allow_rejected', True)}."
+            new = new.drop(self.restored, errors="ignore")
             rejected = new[vocabulary.word_column][vocabulary.has_rejected(new[KEY])]
             hold(incoming, rejected.map(lambda w: f"{quoted(w)} was rejected earlier. {way_out}"))
 

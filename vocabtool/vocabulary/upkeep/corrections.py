@@ -91,7 +91,9 @@ def find_corrections(
         name = quoted(old[word_column])
         if place.may_have_landed and _says_the_same(stored[place.target], edited):
             landed_before.append(label)
-        elif place.position == NOWHERE or place.position in corrections:
+        elif place.position in corrections:
+            reasons[label] = f"{name} was edited in two rows. Keep one."
+        elif place.position == NOWHERE:
             reasons[label] = f"{name} was edited here, and removed or renamed in the vocabulary."
         elif place.position in repeated:
             fix = command("check", fix=True)

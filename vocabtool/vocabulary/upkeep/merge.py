@@ -28,11 +28,12 @@ from vocabtool.vocabulary.intake.incoming import (
 )
 from vocabtool.vocabulary.intake.inputs import Importing
 from vocabtool.vocabulary.reports import MergeReport
-from vocabtool.vocabulary.series import clean_words, is_in, positions_in, word_keys
+from vocabtool.vocabulary.series import clean_words, is_in, text_series, word_keys
 from vocabtool.vocabulary.storage.change import Change, differ, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep import corrections
-from vocabtool.vocabulary.upkeep.baseline import TYPED, Baseline, as_read
+from vocabtool.vocabulary.upkeep.baseline import ADDED, REMOVED, REPEATED, Baseline, as_read
+from vocabtool.vocabulary.upkeep.pairing import pair
 
 
 def plan(
@@ -54,14 +55,13 @@ def plan(
     # Pair the sheet's rows with the exported ones.
     names = cell_columns(incoming)
     baseline = Baseline(vocabulary, file, exported)
-    origins = _paired(vocabulary, incoming, baseline)
-    if baseline.is_of_another_copy(incoming[names], origins):
-        baseline.forget_merges()
-        origins = _paired(vocabulary, incoming, baseline)
-        notes.append(
-            f"{file} has none of the edits that were merged under its name, so it counts as a "
-            "colleague's copy, and those edits stay. To take them back, edit a new export."
-        )
+    paired = pair(vocabulary, incoming, baseline)
+    revisions = baseline.revisions(incoming[names], paired)
+    in_doubt = revisions.in_doubt[:0] if options.on_conflict == "replace" else revisions.in_doubt
+    _hold_doubted(incoming, paired[paired.isin(in_doubt)], baseline.rows[word_column])
+    was_removed = baseline.marked(REMOVED)
+    restored = paired[was_removed[paired].to_numpy()]  # they come in as new rows do
+    origins = paired.drop(restored.index)
     went_out = with_columns(baseline.rows, list(dict.fromkeys([*baseline.rows, *names])))
     exported_keys = vocabulary.keys_of(went_out[word_column])
     was = went_out.loc[origins].set_axis(origins.index)
@@ -75,7 +75,11 @@ def plan(
     if EXPORT_LOWER in incoming:
         as_typed["lower"] = incoming[EXPORT_LOWER].fillna("")
 
-    missing = _missing(vocabulary, went_out.drop(origins), incoming[KEY])
+    has_own_entry = ~was_removed & ~baseline.ids.str.startswith(REPEATED)
+    lost = went_out[has_own_entry].drop(paired, errors="ignore")
+    spared = _missing(vocabulary, lost[lost.index.isin(in_doubt)], incoming[KEY])
+    _note_spared(spared[word_column], notes)
+    missing = _missing(vocabulary, lost.drop(in_doubt, errors="ignore"), incoming[KEY])
     removed = _to_remove(vocabulary, missing, remove_missing, notes)
 
     edited = was[is_open(incoming)[was.index]]
@@ -85,6 +89,7 @@ def plan(
     edits, guard = corrections.accept(
         vocabulary, incoming, found, removed, columns, options.allow_rejected
     )
+    guard.restored = restored.index
     new = admit(incoming, guard, options.allow_rejected)
     change = extension.run_steps(
         vocabulary,
@@ -97,11 +102,23 @@ def plan(
     )
     change.reject += clean_words(vocabulary.words[removed]).tolist()
 
-    row_ids = baseline.ids[origins].set_axis(origins.index)
-    landed = edited.index[incoming.loc[edited.index, FATE] != Fate.HELD]
-    added = as_typed.loc[incoming[FATE] == Fate.ADDED, word_column]
-    landed_ids = pd.concat([row_ids[landed], TYPED + added])
-    baseline.remember(change, landed_ids, as_typed.loc[landed_ids.index])
+    # Remember the sheet as it is, but for the rows that are held.
+    row_ids = baseline.ids[paired].set_axis(paired.index)
+    landed = edited.index.union(restored.index)
+    landed = landed[incoming.loc[landed, FATE] != Fate.HELD]
+    typed_ids = _typed_ids(vocabulary, incoming.drop(paired.index), baseline)
+    landed_ids = pd.concat([row_ids[landed], typed_ids])
+    gone = lost.index[is_in(exported_keys[lost.index], vocabulary.keys[removed])]
+    baseline.remember(
+        change, landed_ids, as_typed.loc[landed_ids.index], removed=gone, in_doubt=in_doubt
+    )
+    revised = landed[paired[landed].isin(revisions.positions)]
+    _note_revised(file, incoming.loc[revised], word_column, notes)
+    if len(landed) and not len(change):
+        notes.append(
+            f"The edits to {listed(incoming.loc[landed, word_column])} are in the vocabulary "
+            "already, so this merge is not on record. To take them back, edit a new export."
+        )
 
     report = MergeReport(
         **account(incoming, word_column),
@@ -132,38 +149,42 @@ def _require_export(vocabulary: Stored, file: str, tables: list[Table]) -> Expor
     )
 
 
-def _paired(vocabulary: Stored, incoming: pd.DataFrame, baseline: Baseline) -> pd.Series:
-    """The baseline's row behind each of the sheet's rows that has one."""
-    words = baseline.rows[vocabulary.word_column]
-    origins = _origins(incoming, baseline.ids, words, vocabulary.word_column)
-    typed_words = words[baseline.ids.str.startswith(TYPED)]
-    return _with_typed_rows(origins, incoming[KEY], vocabulary.keys_of(typed_words))
+def _hold_doubted(incoming: pd.DataFrame, origins: pd.Series, merged_words: pd.Series) -> None:
+    reasons = [
+        f"this takes back an edit to {quoted(word)} that was merged under the file's name, and the "
+        "sheet may be a colleague's copy. If it is, merge it under another name. "
+        f"If not, use {option('on_conflict', 'replace')}."
+        for word in merged_words[origins].tolist()
+    ]
+    hold(incoming, text_series(reasons, origins.index))
 
 
-def _origins(
-    incoming: pd.DataFrame, ids: pd.Series, exported_words: pd.Series, word_column: str
-) -> pd.Series:
-    """The exported row behind each row that has one.
-
-    Of several rows with one id, the first that still has its word is the original. The others are
-    copies that an editor has made into new rows.
-    """
-    origins = positions_in(incoming[EXPORT_ID], ids)
-    origins = origins[origins >= 0]
-    shared = origins[origins.duplicated(keep=False)]
-    has_its_word = incoming.loc[shared.index, word_column] == exported_words[shared].array
-    originals = shared[has_its_word].drop_duplicates()
-    return origins.drop(shared.index.difference(originals.index))
+def _note_spared(words: pd.Series, notes: list[str]) -> None:
+    if len(words):
+        notes.append(
+            "Missing from the sheet, but kept, since it may be a colleague's copy: "
+            f"{listed(words)}. If it is not, use {option('remove_missing', True)} with "
+            f"{option('on_conflict', 'replace')}."
+        )
 
 
-def _with_typed_rows(origins: pd.Series, sheet_keys: pd.Series, typed_keys: pd.Series) -> pd.Series:
-    """A row that an earlier merge added has no id of its own in the sheet, and goes by its word."""
-    typed = typed_keys.drop(origins, errors="ignore")
-    if typed.empty:
-        return origins
-    found = positions_in(sheet_keys.drop(origins.index), typed)
-    found = found[found >= 0].drop_duplicates()
-    return pd.concat([origins, pd.Series(typed.index[found], found.index)]).sort_index()
+def _note_revised(file: str, rows: pd.DataFrame, word_column: str, notes: list[str]) -> None:
+    """Nothing tells an editor's second thoughts from a colleague's work on the same cells."""
+    words = rows.loc[rows[FATE] != Fate.UNCHANGED, word_column]
+    if len(words):
+        notes.append(
+            f"This revises what was merged from {file} before: {listed(words)}. "
+            "If it is another editor's copy, undo this, and merge it under another name."
+        )
+
+
+def _typed_ids(vocabulary: Stored, typed: pd.DataFrame, baseline: Baseline) -> pd.Series:
+    """Ids for the rows that are new in the sheet, and that have an entry after this merge."""
+    typed = typed[typed[FATE] != Fate.HELD].drop_duplicates(KEY)
+    words = typed[vocabulary.word_column]
+    added = baseline.new_ids(ADDED, words[typed[FATE] == Fate.ADDED])
+    is_repeated = (typed[FATE] != Fate.ADDED) & (vocabulary.find(typed[KEY]) >= 0)
+    return pd.concat([added, baseline.new_ids(REPEATED, words[is_repeated])])
 
 
 def _hold_edited_keys(incoming: pd.DataFrame, was: pd.DataFrame, word_column: str) -> None:
