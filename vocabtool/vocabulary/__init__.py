@@ -10,6 +10,7 @@ derive       the derived columns; add one there
 extension    what goes into the six steps, and the change that comes out
 rules        what the six steps need to know beside the rows
 leftovers    what other tools have left in a table
+conversions  what a spreadsheet makes of a word
 columns      which column is for what
 series       cleaning, keys and look-ups for a Series of words
 settings     what a vocabulary remembers

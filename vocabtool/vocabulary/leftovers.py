@@ -3,9 +3,7 @@
 It is reported and not rewritten. A change that would make it worse is refused.
 """
 
-import math
-import re
-from contextlib import suppress
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -13,23 +11,13 @@ import pandas as pd
 from vocabtool.errors import VocabtoolError, counted, quoted
 from vocabtool.files import lists
 from vocabtool.interface import command
+from vocabtool.vocabulary.conversions import SPREADSHEET_VALUE, is_conversion, may_be_conversion
 from vocabtool.vocabulary.derive import Deriver, built_in
 from vocabtool.vocabulary.series import clean_words, is_in, records, tidy_cells
 from vocabtool.vocabulary.storage.change import Change, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
 SAMPLE_ROWS = 20_000  # whose derived cells are compared with ours
-DAY_NUMBERS = range(36_526, 73_051)  # how a spreadsheet counts the days of this century
-TRUTH_VALUES = ["true", "false", "wahr", "falsch"]
-SPREADSHEET_VALUE = "|".join(
-    [
-        r"[-+]?\d[\d.,:/ -]*(E[-+]\d+|%| [AP]M)?",  # 815, 1.00E+05, 03/01/26, 1:30 PM
-        r"\d+[. -]+\pL{3,4}([. -]+\d+)?",  # 1. Mrz
-        r"\pL{3}[ -]\d\d",  # Mar-26
-        r"#[A-Z/0]+[!?]?|Err:\d+",
-        *map(str.upper, TRUTH_VALUES),
-    ]
-)
 
 
 def notes_or_refusal(vocabulary: Stored, change: Change) -> list[str]:
@@ -136,11 +124,30 @@ def converted_words(vocabulary: Stored) -> dict[int, str | None]:
 
     With each comes the key that its tri-grams still spell, if they do.
     """
+    return {
+        position: spelled
+        for position, word, spelled, old_length in _altered_values(vocabulary)
+        if is_conversion(word, spelled, old_length)
+    }
+
+
+def doubtful_words(vocabulary: Stored) -> dict[int, str]:
+    """Like `converted_words`, where a person may as well have made the change."""
+    return {
+        position: spelled
+        for position, word, spelled, old_length in _altered_values(vocabulary)
+        if spelled
+        and may_be_conversion(word, spelled)
+        and not is_conversion(word, spelled, old_length)
+    }
+
+
+def _altered_values(vocabulary: Stored) -> Iterator[tuple[int, str, str | None, str]]:
+    """Position, word, old key and old length of the values that their derived cells do not fit."""
     if not {"word", "lower", "length"} <= set(vocabulary.columns.names):
-        return {}
+        return
     positions = np.flatnonzero(vocabulary.words.str.contains(f"^(?:{SPREADSHEET_VALUE})$"))
     rows = with_columns(vocabulary.rows(positions), ["word", "lower", "length", "trigrams"])
-    found = {}
     for position, row in zip(positions.tolist(), records(rows), strict=True):
         word = row["word"]
         if word != row["lower"] or not row["length"].isdecimal():
@@ -148,56 +155,8 @@ def converted_words(vocabulary: Stored) -> dict[int, str | None]:
         spelled = _spelled_by(lists.split_cell(row["trigrams"]), row["length"])
         disagrees = row["length"] != str(len(word)) or spelled not in (None, word.lower())
         # A key with capitals is not ours: TRUE, #NAME? and 1E+05 are a spreadsheet's.
-        is_odd = disagrees or word != word.lower()
-        if is_odd and _is_a_conversion(word, spelled, row["length"]):
-            found[position] = spelled
-    return found
-
-
-def _is_a_conversion(word: str, spelled: str | None, old_length: str) -> bool:
-    """Whether a spreadsheet can have made this of the old word. If not, a person corrected it."""
-    if word.startswith(("#", "Err:")):
-        return True
-    if spelled is None:  # one or two characters never become a longer whole number
-        return not (word.isdecimal() and old_length in ("1", "2") and len(word) > int(old_length))
-    if word.isalpha():
-        return spelled in TRUTH_VALUES
-    if spelled.startswith("="):  # a formula may give anything
-        return True
-    numbers = _as_numbers(word)
-    if not numbers:
-        return _is_the_same_date(word, spelled)
-    is_fraction_or_day = not word.isdecimal() or int(word) in DAY_NUMBERS
-    if is_fraction_or_day and re.search(
-        r"\d[-/:]\d|%", spelled
-    ):  # 1/2, 12:30 or 50% as a bare value
-        return True
-    # A spreadsheet keeps 15 digits, and may show as few as one before an exponent.
-    tolerance = 0.5 if "E" in word else 1e-14
-    return any(
-        math.isclose(new, old, rel_tol=tolerance) for new in numbers for old in _as_numbers(spelled)
-    )
-
-
-def _as_numbers(text: str) -> list[float]:
-    """Its values with a decimal point and with a decimal comma."""
-    text = re.sub(r"^\((.*)\)$", r"-\1", text)  # as accountants write a loss
-    text = re.sub("[ %$€£]", "", text)
-    numbers = []
-    for thousands, decimal in [(",", "."), (".", ",")]:
-        plain = re.sub(rf"[{thousands}](?=\d{{3}})", "", text).replace(decimal, ".")
-        with suppress(ValueError):
-            numbers.append(float(plain))
-    return numbers
-
-
-def _is_the_same_date(word: str, spelled: str) -> bool:
-    """Or time: the old word's numbers are still there. A year may gain or lose its century."""
-    old = [int(digits[-2:]) for digits in re.findall(r"\d+", spelled)]
-    new = [int(digits[-2:]) for digits in re.findall(r"\d+", word)]
-    lost = [number for number in old if number not in new]
-    has_name = any(map(str.isalpha, word))  # a month's name or PM stands for one number
-    return bool(old) and not spelled.isdecimal() and len(lost) <= int(has_name)
+        if disagrees or word != word.lower():
+            yield position, word, spelled, row["length"]
 
 
 def _spelled_by(trigrams: list[str], length: str) -> str | None:

@@ -151,6 +151,14 @@ class _Checker:
         self.is_unsure[lost] = True
         problem = "a spreadsheet has converted this word. Type it again."
         self.note("converted word", pd.Series(problem, lost))
+        doubtful = leftovers.doubtful_words(self.vocabulary)
+        self.is_unsure[list(doubtful)] = True
+        doubts = [
+            f"a spreadsheet may have made it out of {quoted(spelled)}. If so, type that again. "
+            'If it is right, clear its cell in "length".'
+            for spelled in doubtful.values()
+        ]
+        self.note("converted word", text_series(doubts, list(doubtful)))
         words = self.rows[self.word_column].copy()
         if restored:
             words[list(restored)] = list(restored.values())

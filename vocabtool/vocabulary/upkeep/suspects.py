@@ -1,4 +1,4 @@
-"""WordGuard that look wrong, and that only a person can judge.
+"""Entries that look wrong, and that only a person can judge.
 
 Each function gives the problems as a Series, by the position of the row.
 """
