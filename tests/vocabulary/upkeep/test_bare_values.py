@@ -66,10 +66,10 @@ def test_fix_keeps_a_correction_by_hand(vocabulary, word, corrected):
 
 def test_a_rounded_number_is_left_to_a_person(vocabulary):
     overwrite(vocabulary, "3,14159", "3,14")
-    write("words.csv", read("words.csv") + "ab,ab,2,\ncd,cd,2,\n")
+    write("words.csv", read("words.csv") + "abc,abc,3,abc\ncde,cde,3,cde\n")
     assert vocabulary.extend(["Rad"]).added == 1
     for _ in range(2):  # the first must not wipe out the evidence
         assert 'may have made it out of "3,14159"' in str(vocabulary.check(fix=True))
     write("words.csv", read("words.csv").replace(",7,", ",,"))
     assert vocabulary.check(fix=True).ok
-    assert column("word") == ["3,14", "ab", "cd", "Rad"]
+    assert column("word") == ["3,14", "abc", "cde", "Rad"]
