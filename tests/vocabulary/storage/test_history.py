@@ -211,3 +211,16 @@ def test_no_word_locks_a_vocabulary_or_hides_in_it(vocabulary, content, word):
     vocabulary.undo()
     vocabulary.undo()
     assert read("words.csv") == content
+
+
+def test_the_log_reads_only_the_facts_and_trusts_no_damaged_ones(vocabulary):
+    vocabulary.extend(write("precious.txt", "pump\n"))
+    path = HISTORY / "000001.arrow"
+    entry = path.read_bytes()
+    path.write_bytes(entry.replace(b"pump", b"dump"))
+    assert vocabulary.log().entries[0].files == ["precious.txt"]
+    with pytest.raises(vt.VocabtoolError, match="damaged"):
+        vocabulary.log("pump")
+    path.write_bytes(entry.replace(b"precious", b"previous"))
+    with pytest.raises(vt.VocabtoolError, match="damaged"):
+        vocabulary.log()

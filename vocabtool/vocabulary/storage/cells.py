@@ -62,8 +62,8 @@ class Cells:
     def require_sound(self) -> None:
         """Refuse a table that cannot be changed without a loss."""
 
-    def require_encodable(self, splice: Splice) -> None:
-        """Refuse a change with letters that the file's code page lacks."""
+    def require_fitting(self, splice: Splice) -> None:
+        """Refuse what `written` would: a cell that the file's code page or types cannot hold."""
 
     def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
         """The file after a change."""

@@ -93,7 +93,7 @@ class CsvCells(Cells):
     def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
         names = [column.header for column in splice.columns]
         new_cells = [self._in_own_syntax(column, splice) for column in splice.columns]
-        self.require_encodable(splice)
+        self.require_fitting(splice)
         sources = [column.source for column in splice.columns]
         header = self._header_line
         if not header and self._hides_first_word(splice):
@@ -194,7 +194,7 @@ class CsvCells(Cells):
         all_quoted = re.compile(rf"{cell}(?:[{self._separator}]{cell})*\s*")
         return all(map(all_quoted.fullmatch, [self._header_line.decode(), first_line]))
 
-    def require_encodable(self, splice: Splice) -> None:
+    def require_fitting(self, splice: Splice) -> None:
         code_page = self.code_page
         if code_page is None or splice.as_utf8:
             return

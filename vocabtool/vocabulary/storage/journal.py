@@ -31,6 +31,8 @@ from vocabtool.vocabulary.storage.patch import patched, write_patch
 VERSION = 2  # version 1 lacks the checksum, and the fields of `Record` that have a default
 SIGNS_OF_DAMAGE = (OSError, ValueError, TypeError, KeyError, pa.ArrowException)
 BACKUPS = 5
+FACTS = b"vocabtool"
+FACTS_CHECKSUM = b"facts checksum"  # so that they can be trusted without reading the rows
 REPLACES = "vocabtool replaces"  # the number of the row that went out for this one, or -1
 ORIGIN = "vocabtool origin"  # the file that it came from
 
@@ -83,7 +85,8 @@ def write_record(file: IO[bytes], record: Record, change: Change, word_column: s
     table = pa.concat_tables(parts).rename_columns({FILE: ORIGIN})
     table = table.append_column(REPLACES, pa.array(replaces, pa.int32()))
     facts = json.dumps({"version": VERSION, **vars(record)})
-    table = table.replace_schema_metadata({"vocabtool": facts, "checksum": BLANK_SEAL})
+    metadata = {FACTS: facts, FACTS_CHECKSUM: checksum([facts.encode()]), b"checksum": BLANK_SEAL}
+    table = table.replace_schema_metadata(metadata)
     options = pa.ipc.IpcWriteOptions(compression="lz4")
     entry = io.BytesIO()
     with pa.ipc.new_file(entry, table.schema, options=options) as writer:
@@ -120,8 +123,8 @@ class Journal:
     def records(self) -> Iterator[Record]:
         """The latest first."""
         for number in reversed(self._numbers(".arrow")):
-            with self._open(number) as reader:
-                facts = json.loads(reader.schema.metadata[b"vocabtool"])
+            with self._reporting_damage(number):
+                facts = json.loads(self._facts(number))
                 require_version(self.path(number), facts.pop("version"), VERSION)
                 record = Record(**facts)
             yield record
@@ -132,8 +135,8 @@ class Journal:
 
     def read_change(self, record: Record) -> Change:
         """As it was made, except that the rows that went out are numbered from 0."""
-        with self._open(record.number) as reader:
-            table = reader.read_all()
+        with self._reporting_damage(record.number):
+            table = pa.ipc.open_file(self._verified(record.number)).read_all()
             table.validate(full=True)  # version 1 has nothing else to vouch for it
             rows = frames.table_as_frame(table).rename(columns={ORIGIN: FILE})
         gone = record.updated + record.removed
@@ -206,15 +209,28 @@ class Journal:
         names = (path.stem for path in self.folder.glob(f"*{suffix}"))
         return sorted(int(name) for name in names if name.isdecimal())
 
-    @contextmanager
-    def _open(self, number: int) -> Iterator[Any]:
+    def _facts(self, number: int) -> bytes:
+        with os_errors(self.path(number), "read it"):
+            file = self.path(number).open("rb")
+        with file:
+            metadata = pa.ipc.open_file(file).schema.metadata
+        facts: bytes = metadata[FACTS]
+        if metadata.get(FACTS_CHECKSUM) != checksum([facts]).encode():
+            self._verified(number)  # it is damaged, or of version 1
+        return facts
+
+    def _verified(self, number: int) -> bytes:
         with os_errors(self.path(number), "read it"):
             entry = self.path(number).read_bytes()
+        # The label is there twice, so one flipped bit cannot make an entry pass for version 1.
+        if LABEL in entry and sealed(entry) != entry:
+            raise ValueError("the checksum differs")
+        return entry
+
+    @contextmanager
+    def _reporting_damage(self, number: int) -> Iterator[None]:
         try:
-            # The label is there twice, so one flipped bit cannot make an entry pass for version 1.
-            if LABEL in entry and sealed(entry) != entry:
-                raise ValueError("the checksum differs")
-            yield pa.ipc.open_file(entry)
+            yield
         except SIGNS_OF_DAMAGE as error:
             raise VocabtoolError(
                 f"{self.path(number)}: this history file is damaged. "

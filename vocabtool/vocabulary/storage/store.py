@@ -293,8 +293,5 @@ def _replaces_file(change: Change) -> bool:
 def _preview(stored: Stored, change: Change, report: ChangeReport) -> None:
     report.changes = list(change.lines(stored.word_column, DRY_RUN_LINES))
     report.change_count = len(change)
-    is_spliced = _writes_table(stored, change) and not _replaces_file(change)
-    if stored.settings.encoding and is_spliced:
-        stored.cells.require_encodable(splice(stored, change))
-    elif isinstance(stored.cells, ParquetCells) and is_spliced:
-        list(stored.cells.written(splice(stored, change)))  # refuses a cell of another type
+    if _writes_table(stored, change) and not _replaces_file(change):
+        stored.cells.require_fitting(splice(stored, change))

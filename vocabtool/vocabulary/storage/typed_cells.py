@@ -144,6 +144,10 @@ class ParquetCells(Cells):
     def typed_lists(self) -> list[int]:
         return [index for index, field in enumerate(self._schema) if is_plain_list(field.type)]
 
+    def require_fitting(self, splice: Splice) -> None:
+        for column in splice.columns:
+            self._spliced(column, splice)
+
     def written(self, splice: Splice) -> Iterator[bytes | memoryview]:
         import pyarrow.parquet as pq
 
