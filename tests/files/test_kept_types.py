@@ -150,3 +150,58 @@ def test_a_table_becomes_valid_json(cli):
     pq.write_table(pa.table({"text": ["pump"], "share": [float("nan")]}), "in.parquet")
     cli("shorten in.parquet --top 1 -o out.jsonl")
     assert Path("out.jsonl").read_text() == '{"text": "pump", "share": null}\n'
+
+
+def test_a_parquet_export_of_a_parquet_vocabulary(typed_vocabulary):
+    before = pq.read_table("words.parquet")
+    pq.write_table(before.take([1, 0]), "words.parquet")
+    typed_vocabulary.export("out.parquet")
+    after = pq.read_table("out.parquet")
+    assert after.drop_columns("word").schema == before.drop_columns("word").schema
+    assert after.to_pylist() == before.to_pylist()
+
+
+INF = float("inf")  # no JSON, but Python writes it
+RECORDS = [
+    {"text": "a", "n": 2**62 + 1, "x": 1, "ok": True, "day": "2026-03-01", "tags": [], "m": None},
+    {
+        "text": "b",
+        "n": None,
+        "x": 0.5,
+        "ok": None,
+        "day": None,
+        "tags": [None, "ä"],
+        "m": {"k": INF},
+    },
+    {"text": "c", "n": 1, "x": None, "ok": False, "day": "", "tags": None, "m": {"k": None}},
+]
+
+
+def write_records(records, between="\n"):
+    write("in.jsonl", between.join(map(json.dumps, records)) + "\n")
+
+
+def test_json_lines_in_parquet_and_in_a_workbook(cli):
+    write_records(RECORDS)
+    cli("shorten in.jsonl --top 1 -o out.parquet")
+    assert pq.read_table("out.parquet").to_pylist() == RECORDS
+    cli("shorten in.jsonl --top 1 -o out.xlsx")
+    rows = list(openpyxl.load_workbook("out.xlsx").active.values)
+    assert rows[1] == ("a", str(2**62 + 1), 1, True, "2026-03-01", "[]", None)
+
+
+@pytest.mark.parametrize(
+    "values", [[1, "x"], [2**64, 1], [2**53 + 1, 0.5], [True, 1], [{}, {}], [[1], ["x"]]]
+)
+def test_a_json_field_that_fits_no_type_is_text(cli, values):
+    write_records({"text": "a", "other": value} for value in values)
+    cli("shorten in.jsonl --top 1 -o out.parquet")
+    expected = [value if isinstance(value, str) else json.dumps(value) for value in values]
+    assert pq.read_table("out.parquet")["other"].to_pylist() == expected
+
+
+def test_blank_lines_of_json_lines_stay_and_are_no_texts(cli):
+    write_records(RECORDS, between="\n\n")
+    result = cli("shorten in.jsonl --top 1")
+    assert result.out == read("in.jsonl")
+    assert "3 texts" in result.err

@@ -4,6 +4,7 @@ Each is read in batches: once for its texts, and again to write it with other te
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +27,7 @@ from vocabtool.files.cells import (
     is_text,
     with_kinds,
 )
-from vocabtool.files.formats import json_records
+from vocabtool.files.formats import json_records, json_types
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.delimited import ONE_COLUMN, DelimitedFile, refuse_overlong
 from vocabtool.files.formats.detect import Format, named_format
@@ -310,24 +311,59 @@ class JsonTable(TextTable):
 
     def batches(self, name: str | None = None) -> Iterator[pa.Table]:
         names = (self.names or [self.column]) if name is None else [name]
-        yield _no_rows(names)
-        for records in self._records():
-            texts = [_texts(line, record, names) for line, record in records]
-            yield pa.Table.from_arrays([self._field(texts, name) for name in names], names)
+        return self._batches(names, types={})
 
-    def _field(self, records: list[dict[str, str]], name: str) -> Strings:
-        try:
-            return arrays.strings(record.get(name, "") for record in records)
-        except UnicodeEncodeError as error:
-            raise VocabtoolError(f"{self.path}: {broken_text(error)}") from None
+    def _batches_for(self, target: Format) -> Iterator[pa.Table]:
+        types = self._types(target) if target in (Format.PARQUET, Format.WORKBOOK) else {}
+        return self._batches(self.names or [self.column], types)
+
+    def _types(self, target: Format) -> dict[str, pa.DataType]:
+        """Of the other fields, where one type holds all values and that format has it."""
+        shapes: dict[str, json_types.Shape] = defaultdict(json_types.Shape)
+        for records in self._records():
+            for _, record in records:
+                for name, value in record.items():
+                    shapes[name].add(value)
+        types = {}
+        for name, shape in shapes.items():
+            arrow_type = shape.arrow_type()
+            if name == self.column or arrow_type is None:
+                continue
+            if target is Format.PARQUET or not pa.types.is_nested(arrow_type):
+                types[name] = arrow_type
+        return types
+
+    def _batches(self, names: list[str], types: dict[str, pa.DataType]) -> Iterator[pa.Table]:
+        """A field without a type becomes text, as it is written."""
+        untyped = [name for name in names if name not in types]
+        yield pa.Table.from_arrays(
+            [pa.nulls(0, types.get(name, arrays.TEXT)) for name in names], names
+        )
+        for records in self._records():
+            texts = [_texts(line, record, untyped) for line, record in records]
+            columns = {}
+            try:
+                for name in untyped:
+                    columns[name] = arrays.strings(fields.get(name, "") for fields in texts)
+                for name, arrow_type in types.items():
+                    values = [record.get(name) for _, record in records]
+                    columns[name] = json_types.typed_column(values, arrow_type)
+            except UnicodeEncodeError as error:
+                raise VocabtoolError(f"{self.path}: {broken_text(error)}") from None
+            yield pa.Table.from_arrays([columns[name] for name in names], names)
 
     def write(self, file: IO[bytes], name: Path, take: Portions) -> None:
         if named_format(name) not in (Format.JSON_LINES, Format.TEXT):
             return super().write(file, name, take)
-        for records in self._records():
-            pairs = zip(records, take(len(records)).to_pylist(), strict=True)
-            changed = (json_records.with_text(line, self.column, text) for (line, _), text in pairs)
-            file.write(json_records.joined(changed))
+        first_number = 1
+        for block in lines(TextFile(self.path, self.encoding)):
+            written = block.to_pylist()  # a blank line is no text, but keeps its place
+            filled = [at for at, line in enumerate(written) if line.strip()]
+            for at, text in zip(filled, take(len(filled)).to_pylist(), strict=True):
+                self._record(written[at], first_number + at)  # the file may have changed
+                written[at] = json_records.with_text(written[at], self.column, text)
+            first_number += len(block)
+            file.write(json_records.joined(written))
 
 
 def _texts(line: str, record: dict[str, Any], names: list[str]) -> dict[str, str]:

@@ -125,14 +125,14 @@ class ParquetCells(Cells):
     def __len__(self) -> int:
         return self._size
 
-    def _values(self, index: int) -> pa.ChunkedArray:
+    def values(self, index: int, rows: I64 | None = None) -> pa.ChunkedArray:
         if index not in self._columns:
             with open_parquet(self._path) as parquet:
                 self._columns[index] = parquet.reader.read_column(index)
-        return self._columns[index]
+        return self._columns[index] if rows is None else arrays.pick(self._columns[index], rows)
 
     def column(self, index: int, rows: I64 | None = None) -> Strings:
-        values = self._values(index) if rows is None else arrays.pick(self._values(index), rows)
+        values = self.values(index, rows)
         if is_binary(values.type) and not self._holds_words(index):
             return column_as_text(values)[0]  # it need not be text, and is only carried along
         return checked_text(values, self._path, self.header[index])[0]
@@ -180,7 +180,7 @@ class ParquetCells(Cells):
         if column.source is None:
             return _new_column(self, column, splice)
         cells, order = _changed_cells(self, column.source, column.cells, splice)
-        old = self._values(column.source)
+        old = self.values(column.source)
         new = typed(cells, old.type, blank_is_null=old.null_count > 0)
         if new is None and (self._holds_words(column.source) or old.null_count == len(old)):
             # Words are text, and the type of an empty column is an accident.

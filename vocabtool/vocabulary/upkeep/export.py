@@ -4,10 +4,13 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, counted
 from vocabtool.files import frames, output
+from vocabtool.files.cells import is_text
 from vocabtool.files.formats import wordlists
 from vocabtool.files.formats.detect import suffix
 from vocabtool.files.formats.sheets import Sheet
@@ -18,6 +21,7 @@ from vocabtool.vocabulary.intake.exported import hidden_sheet
 from vocabtool.vocabulary.series import as_cells, clean_words, word_keys
 from vocabtool.vocabulary.storage.store import Store
 from vocabtool.vocabulary.storage.stored import Stored
+from vocabtool.vocabulary.storage.typed_cells import ParquetCells
 from vocabtool.vocabulary.upkeep.dictionaries import require_no_source
 
 ENDINGS = [".ods", ".xlsx", ".csv", ".tsv", ".parquet", ".txt", ".dic"]
@@ -65,8 +69,23 @@ def export(vocabulary: Stored, path: Path) -> ExportReport:
     else:
         order = None if vocabulary.key_index.is_sorted else vocabulary.key_index.order
         table = vocabulary.table(typed=ending == ".parquet", order=order)
+        if ending == ".parquet":
+            table = _with_stored_types(table, vocabulary, order)
         report.notes = output.write_sheet(path, Sheet("", table), for_people=True)
     return report
+
+
+def _with_stored_types(table: pa.Table, vocabulary: Stored, order: np.ndarray | None) -> pa.Table:
+    """A Parquet vocabulary's columns as they are, but for words, and lists and numbers in text."""
+    if not isinstance(vocabulary.cells, ParquetCells):
+        return table
+    for index, name in enumerate(table.column_names):
+        stored = vocabulary.cells.values(index, order)
+        is_spelled_out = is_text(stored.type) and vocabulary.columns.holds(name) != "text"
+        if is_spelled_out or name == vocabulary.word_column:
+            continue
+        table = table.set_column(index, name, stored)
+    return table
 
 
 def _all_spellings(vocabulary: Stored) -> pd.Series:
