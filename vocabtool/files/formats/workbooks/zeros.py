@@ -72,8 +72,9 @@ _NUMBER_CELL = re.compile(
     rb"(?:<text:s\b[^<>]*>)*(?P<shown>[^<]{1,80}))",
     re.DOTALL,
 )
-# Digits between a currency, a unit or brackets. Percentages, powers and fractions do not match.
-_SHOWN_NUMBER = re.compile(rb"[^\d%]*(?P<number>\d(?:[^A-Za-z%/]*\d)?)[^\d%]*")
+# A number among currencies, units and brackets. A unit may have digits of its own: 5.0 m2.
+_SHOWN_NUMBER = re.compile(rb"[.,]?\d(?:[^A-Za-z%/]*\d)?")
+_POWER_OR_FRACTION = re.compile(rb"\d(?:[Ee][+-]?|/)\d")
 _DECIMALS = re.compile(rb"[.,](\d+)$")
 _NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 
@@ -86,19 +87,28 @@ def _marked_ods_cell(cell: re.Match[bytes]) -> bytes:
     value, rest, shown = cell.groups()
     if shown == value and shown.endswith(b".0"):  # pandas writes this, and a spreadsheet shows 1
         return cell[0]
+    start_of_tag = cell.string.rfind(b"<", 0, cell.start())
+    is_percentage = b'value-type="percentage"' in cell.string[start_of_tag : cell.end()]
+    if is_percentage or _POWER_OR_FRACTION.search(shown):
+        return cell[0]
     text = _padded(value, _shown_digits(shown, value))
     return b'office:string-value="%s"%s' % (text, rest) if text else cell[0]
 
 
 def _shown_digits(shown: bytes, value: bytes) -> Digits:
-    """The value tells whether 1,200 has decimals."""
-    found = _SHOWN_NUMBER.fullmatch(shown)
-    if not found:
+    try:
+        size = abs(float(value))
+    except ValueError:
         return NO_ZEROS
-    digits = found["number"].translate(None, _NOT_DIGITS)
-    last_group = _DECIMALS.search(found["number"])
+    readings = [_digits_if_of_size(number, size) for number in _SHOWN_NUMBER.findall(shown)]
+    return max(readings, key=sum, default=NO_ZEROS)
+
+
+def _digits_if_of_size(number: bytes, size: float) -> Digits:
+    """The size also tells whether 1,200 has decimals."""
+    digits = number.translate(None, _NOT_DIGITS)
+    last_group = _DECIMALS.search(number)
     decimals = len(last_group[1]) if last_group else 0
-    size = abs(float(value))
     for places in (decimals, 0):
         if abs(int(digits) - size * 10**places) <= 0.5:
             return Digits(len(digits) - places, places)
