@@ -4,8 +4,8 @@ Editors start at `Vocabulary`, analysts at `Tfidf`. Each name is imported when i
 so that `import vocabtool` takes no time.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# Importing `typing` takes milliseconds, in which the command line could not yet catch a Ctrl-C.
+TYPE_CHECKING = False
 
 __version__ = "0.1.0"
 
@@ -63,6 +63,8 @@ else:
     }
 
     def __getattr__(name: str) -> object:
+        from importlib import import_module
+
         if name not in _MODULES:
             raise AttributeError(f"module 'vocabtool' has no attribute {name!r}")
         return getattr(import_module(f"vocabtool.{_MODULES[name]}"), name)

@@ -11,7 +11,6 @@ completion  what the Tab key offers
 
 import gc
 import os
-import signal
 import sys
 
 INTERRUPTED = 130
@@ -30,8 +29,8 @@ def main() -> None:
         from vocabtool.cli.app import run
 
         os._exit(run(sys.argv[1:]))
-    except BaseException:
-        if not interruptions.seen:
+    except BaseException as error:
+        if not interruptions.seen and not isinstance(error, KeyboardInterrupt):
             raise
         os._exit(INTERRUPTED)
 
@@ -43,6 +42,8 @@ class _Interruptions:
         self.seen = False
 
     def listen(self) -> None:
+        import signal  # here, where a Ctrl-C during the import is caught
+
         if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a background job
             signal.signal(signal.SIGINT, self._interrupt)
         # Treat SIGTERM as Ctrl-C, so that temporary files are removed.
