@@ -141,7 +141,9 @@ def score(
     require_table_name(output)
     with opened(_as_paths(corpus), options, [output]) as (scorer, texts):
         scorer = scorer.ready_for(texts, label)
-        write_table(Path(output), scorer.score_tables(texts, per, average, top, label), "scores")
+        unread_label = label if scorer.fitted_labels is None else None
+        tables = scorer.score_tables(texts, per, average, top, unread_label)
+        write_table(Path(output), tables, "scores")
         ranked = top is not None or per == "label"
         return CorpusReport(**corpus_facts(scorer.model, texts, ranked=ranked))
 
