@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import openpyxl
+import pandas as pd
 import pytest
 from support import edit_sheet, read, snapshot, write
 
@@ -133,3 +134,71 @@ def test_a_held_sheet_that_we_have_no_record_of(vocabulary):
     report = vocabulary.extend(["hose"], held="moved.xlsx", dry_run=True)
     assert "moved-earlier-1.xlsx" in str(report)
     assert "c" in list(openpyxl.load_workbook("moved-earlier-1.xlsx").active.values)[1]
+
+
+def test_no_held_sheet_lands_with_a_refused_change(refused, vocabulary):
+    vocabulary.export("sheet.xlsx")
+    edit_sheet("sheet.xlsx", lambda rows: rows[0].update(note="c"))
+    write("new.txt", "hose\n")
+    write("held.xlsx", "mine")
+    write(".~lock.words.csv#", "")
+    assert "is open" in refused("extend words.csv new.txt --held held.csv")
+    assert "is open" in refused("merge words.csv sheet.xlsx --held held.xlsx")
+
+
+def test_a_held_sheet_that_fails_after_the_change(vocabulary, monkeypatch):
+    def fail(source, target):
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(shutil, "move", fail)
+    with pytest.raises(vt.VocabtoolError, match="no space"):
+        vocabulary.extend(["hose"], held="held.csv", dry_run=True)
+    assert "held rows are not there" in str(vocabulary.extend(["hose"], held="held.csv"))
+    assert "hose" in vocabulary
+    assert not list(Path().glob("*held*"))
+
+
+@pytest.mark.parametrize("target", ["out.csv", "out.parquet"])
+def test_a_result_with_a_vocabularys_columns(cli, refused, vocabulary, target):
+    command = f"shorten words.csv --column note --top 1 -o {target}"
+    cli(command)
+    cli(command)
+    assert copies() == []
+    vocabulary.export(target)
+    assert "is a vocabulary" in refused(command)
+
+
+def test_such_a_result_in_a_folder_is_protected_once_it_is_edited(cli, refused):
+    write("tables/a.csv", "lower,trigrams,text\npump,pum|ump,a\n")
+    for _ in range(2):
+        cli("shorten tables --top 1 -o out")
+    write("out/a.csv", read("out/a.csv") + "hose,hos|ose,b\n")
+    assert "is a vocabulary" in refused("shorten tables --top 1 -o out")
+
+
+def test_a_round_trip_through_our_own_dictionary(vocabulary):
+    vocabulary.export("out.dic")
+    other = vt.Vocabulary("other.csv")
+    other.extend("out.dic", ["hose"])
+    assert other.export("out.dic").notes == []
+    edited = read("out.dic") + "gasket\n"
+    other.extend(write("out.dic", edited))
+    other.export("out.dic")
+    assert read("out-earlier-1.dic") == edited
+
+
+@pytest.mark.parametrize("command", [name for name in WRITERS if not name.startswith("fit")])
+def test_a_workbook_is_not_gzipped(refused, command):
+    command = command.replace("shorten texts/a.txt", "shorten first.csv --column word")
+    assert "Leave .gz off" in refused(command, "out.xlsx.gz")
+
+
+def test_the_advice_for_a_frame_can_be_followed():
+    frame = pd.DataFrame({"word": ["pump", "Pump"]})
+    _, report = vt.extend_frame(frame, ["hose"])
+    assert "Vocabulary(path).check(), after saving" in str(report)
+    frame.to_parquet("saved.parquet")
+    assert not vt.Vocabulary("saved.parquet").check().ok
+    frame = pd.DataFrame({"word": ["pump"], "lower": ["hose"]})
+    with pytest.raises(vt.VocabtoolError, match=r"Vocabulary\(path\).check\(fix=True\), after"):
+        vt.extend_frame(frame, ["hose"])

@@ -37,12 +37,17 @@ SAFE_NUMBER = r"^'*(0|[1-9]\d{0,10})$"  # a spreadsheet writes it back as it was
 
 def write_for_editors(path: PathLike, sheets: list[Sheet]) -> list[str]:
     """Write a held or review sheet, and any that go with it. Returns notes on copies kept."""
+    return output.write_sheet(Path(path), *for_editors(path, sheets), for_people=True)
+
+
+def for_editors(path: PathLike, sheets: list[Sheet]) -> list[Sheet]:
+    """The sheets with the apostrophes that the format of `path` needs."""
     is_csv = named_format(Path(path)) in (Format.DELIMITED, Format.TEXT)
     protect = _protected if is_csv else _protected_lookalikes
     first, *others = sheets
     table = _with_texts(first.table, protect)
     first = replace(first, table=table, quote_all=is_csv and _may_split_into_formulas(table))
-    return output.write_sheet(Path(path), first, *others, for_people=True)
+    return [first, *others]
 
 
 def as_it_was(table: Table) -> Table:

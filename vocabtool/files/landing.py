@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vocabtool import reports
 from vocabtool.files import edits
-from vocabtool.files.protection import real_path
+from vocabtool.files.protection import has_vocabulary_columns, real_path
 
 
 def temporary_beside(path: Path) -> Path:
@@ -54,10 +54,20 @@ def land(finished: Mapping[Path, Path], *, for_people: bool = False) -> list[str
             old.unlink()
     for real in real_paths.values():
         if for_people:
-            edits.remember(real)
+            edits.remember(real, edits.SHEETS)
+            edits.forget(real, edits.RESULTS)
         else:
-            edits.forget(real)
+            edits.forget(real, edits.SHEETS)
+            _remember_lookalikes(real)
     return notes
+
+
+def _remember_lookalikes(result: Path) -> None:
+    """Or the guard would take them for vocabularies when the command runs again."""
+    with suppress(OSError):
+        files = result.rglob("*") if result.is_dir() else [result]
+        for file in filter(has_vocabulary_columns, files):
+            edits.remember(file, edits.RESULTS)
 
 
 def _make_folder(folder: Path, rollback: ExitStack) -> None:

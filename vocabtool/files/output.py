@@ -80,6 +80,8 @@ class Outputs:
                     yield harmless(device)
                 return
             real = real_path(path)
+            if path in self._temporaries:  # the later version counts
+                self._temporaries[path].unlink()
             self._temporaries[path] = temporary_beside(real)
             with new_file(self._temporaries[path], path) as file:
                 yield file
@@ -133,6 +135,8 @@ def require_table_name(path: PathLike) -> None:
         raise VocabtoolError(
             f"{path}: a table cannot be written in this format. End the name in {TABLE_ENDINGS}."
         )
+    if named_format(Path(path)) is Format.WORKBOOK and Path(path).suffix.lower() == ".gz":
+        raise VocabtoolError(f"{path}: a workbook is packed already. Leave .gz off the name.")
 
 
 def write_table(path: Path, batches: Iterable[pa.Table], name: str = "table") -> None:
@@ -146,15 +150,21 @@ def write_sheet(path: Path, *sheets: Sheet, for_people: bool = False) -> list[st
 
     `for_people` and the notes that come back are those of `Outputs`.
     """
+    with Outputs(for_people=for_people) as outputs:
+        add_sheets(outputs, path, sheets)
+    return outputs.notes
+
+
+def add_sheets(outputs: Outputs, path: Path, sheets: Sequence[Sheet]) -> None:
+    """As `write_sheet`, but the file takes its place when `outputs` ends."""
     require_table_name(path)
-    with Outputs(for_people=for_people) as outputs, outputs.open(path) as file:
+    with outputs.open(path) as file:
         if named_format(path) is Format.WORKBOOK:
             _write_workbook(file, path, sheets)
         else:
             first = sheets[0]
             batches = _in_batches(first.table)
             write_batches(file, path, batches, first.name, quote_all=first.quote_all)
-    return outputs.notes
 
 
 def write_batches(

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vocabtool.errors import VocabtoolError
+from vocabtool.files import edits
 from vocabtool.files.formats.detect import Format, named_format, suffix
 from vocabtool.files.formats.parquet import open_parquet
 
@@ -40,7 +41,7 @@ def require_unprotected(
         cause = "this is also an input, and would be overwritten"
     elif _is_in_vocabulary_folder(real) or _is_in_vocabulary_folder(Path(os.path.normpath(output))):
         cause = "that place is for a vocabulary's settings and history"
-    elif not as_export and _has_vocabulary_columns(real):
+    elif not as_export and _may_be_vocabulary(real):
         cause = "this is a vocabulary or an export of one, and would be overwritten"
     elif _is_dictionary(real) and not (as_export and suffix(output) == ".dic"):
         cause = "this belongs to a spelling dictionary, and would be overwritten"
@@ -57,8 +58,12 @@ def is_read_only(path: Path) -> bool:
     return not (os.access(path, os.W_OK) and mode_allows)
 
 
-def _has_vocabulary_columns(real: Path) -> bool:
-    """A vocabulary that was made elsewhere has no folder until its first change."""
+def _may_be_vocabulary(real: Path) -> bool:
+    """A vocabulary that was made elsewhere, or by an export, has no folder until it changes."""
+    return has_vocabulary_columns(real) and not edits.is_untouched(real, edits.RESULTS)
+
+
+def has_vocabulary_columns(real: Path) -> bool:
     file_format = named_format(real)
     if file_format not in (Format.DELIMITED, Format.PARQUET) or not real.is_file():
         return False

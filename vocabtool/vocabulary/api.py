@@ -1,16 +1,16 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import pandas as pd
 
 from vocabtool import progress
 from vocabtool.errors import VocabtoolError
 from vocabtool.files import frames, output
-from vocabtool.files.apostrophes import write_for_editors
+from vocabtool.files.apostrophes import for_editors
 from vocabtool.files.formats.detect import Format, PathLike, named_format
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.vocabulary import extension
@@ -36,6 +36,9 @@ from vocabtool.vocabulary.suggest import suggest
 from vocabtool.vocabulary.upkeep import check, export, log, merge, remove, undo
 
 Input: TypeAlias = PathLike | pd.DataFrame | Mapping[str, Any] | Iterable[Any]
+Report = TypeVar("Report", bound=ExtendReport)
+
+FRAME = "the frame"  # what messages call the vocabulary of `extend_frame`
 
 
 class Vocabulary:
@@ -183,10 +186,12 @@ class Vocabulary:
                 stored, given, options, functions, sets_language
             )
             sheets = [] if held is None else [held_sheet(incoming, stored.word_column)]
-            held_file.write(sheets, report)
+            held_file.prepare(sheets)
             return _unless_refused(change, report, strict), report
 
-        return store.change("extend", plan, files=files, dry_run=dry_run, create=True)
+        return held_file.land_after(
+            lambda: store.change("extend", plan, files=files, dry_run=dry_run, create=True)
+        )
 
     def merge(
         self,
@@ -231,10 +236,12 @@ class Vocabulary:
             stored.require_words("merge")
             tables = read_input(Path(path), stored, options)
             change, report, sheets = merge.plan(stored, str(path), tables, options, remove_missing)
-            held_file.write(sheets, report)
+            held_file.prepare(sheets)
             return _unless_refused(change, report, strict), report
 
-        return self._store().change("merge", plan, files=[path], dry_run=dry_run)
+        return held_file.land_after(
+            lambda: self._store().change("merge", plan, files=[path], dry_run=dry_run)
+        )
 
     def remove(self, *words: str | Iterable[str], dry_run: bool = False) -> remove.RemoveReport:
         """Take words out, and remember them as rejected.
@@ -339,11 +346,26 @@ def extend_frame(
     )
     settings = Settings().with_choices(_choices(language, case_sensitive, key, derived or ()))
     cells = FrameCells(base)
-    stored = Stored("the frame", cells, settings)
-    change, report, _ = extension.plan(stored, flattened(inputs), options, derived, bool(language))
+    stored = Stored(FRAME, cells, settings)
+    given = flattened(inputs)
+    try:
+        change, report, _ = extension.plan(stored, given, options, derived, bool(language))
+    except VocabtoolError as error:
+        error.args = (_with_advice_for_a_frame(str(error)),)
+        raise
+    report.notes = [_with_advice_for_a_frame(note) for note in report.notes]
     report.changed = len(change) > 0 or change.columns.names != stored.columns.names
     frame = cells.spliced(splice(stored, change))
-    return _indexed(frame, Stored("the frame", FrameCells(frame), change.columns.settings)), report
+    return _indexed(frame, Stored(FRAME, FrameCells(frame), change.columns.settings)), report
+
+
+def _with_advice_for_a_frame(message: str) -> str:
+    """The methods that a message may advise need a file."""
+    call = repr(Vocabulary(FRAME))
+    if call not in message:
+        return message
+    advice = message.replace(call, "Vocabulary(path)")
+    return f"{advice}, after saving the frame to a new file with to_parquet(path)."
 
 
 def _as_series(words: Iterable[Any]) -> pd.Series:
@@ -362,20 +384,36 @@ def _choices(
 class _HeldFile:
     """Where the held rows go, if anywhere.
 
-    They are written before the change, so that a failure there leaves the vocabulary as it was.
+    They are written before the change and take their place after it. So a failure in writing
+    either file leaves both as they were.
     """
 
     def __init__(self, path: PathLike | None, inputs: Sequence[PathLike]) -> None:
         self._path = path
-        self._copy_notes: list[str] = []  # they outlast a plan that has to be made again
+        self._outputs = output.Outputs(for_people=True)
         if path is not None:
             output.require_table_name(path)
             output.refuse_overwriting(path, inputs)
 
-    def write(self, sheets: list[Sheet], report: ExtendReport) -> None:
+    def prepare(self, sheets: list[Sheet]) -> None:
         if self._path is not None:
-            self._copy_notes += write_for_editors(self._path, sheets)
-            report.notes += [*self._copy_notes, f"The held rows are in {self._path}."]
+            output.add_sheets(self._outputs, Path(self._path), for_editors(self._path, sheets))
+
+    def land_after(self, change: Callable[[], Report]) -> Report:
+        """Run the change, whose plan calls `prepare`."""
+        report = None
+        try:
+            with self._outputs:
+                report = change()
+        except VocabtoolError as error:
+            if report is None or report.dry_run or not report.changed:
+                raise
+            # An error would say that nothing has landed.
+            report.notes.append(f"{error} The change has landed, but the held rows are not there.")
+            return report
+        if self._path is not None:
+            report.notes += [*self._outputs.notes, f"The held rows are in {self._path}."]
+        return report
 
 
 def _unless_refused(change: Change, report: ExtendReport, strict: bool) -> Change | None:
