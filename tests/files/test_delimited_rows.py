@@ -2,11 +2,14 @@
 
 import csv
 import io
+import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
+from support import write
 
 import vocabtool
 from vocabtool.errors import VocabtoolError
@@ -47,6 +50,7 @@ def test_blank_rows_are_kept_on_request(tmp_path, monkeypatch, chunk_bytes):
         ["word\tnote\tsize", 'nut\t"\t"', 'washer\t"\t"'],
         ["word\tnote\tsize", 'nut\t"', "rivet", 'washer\t"\t5', 'pin\t"\t"'],
         ["word\tnote", 'nut\t"open', "rivet", 'pipe\t3/4"'],
+        ["word\tnote", "bolt", '"\tsteel', '"\tbrass'],
         ["word", '"open', "middle", 'shut"', '"smart" valve'],
         ["word\tnote", ";\t", ",\t", "\t;", '"\t'],
     ],
@@ -59,6 +63,7 @@ def test_quotes_in_a_tsv_are_text(tmp_path, lines, newline):
 
 
 CELLS = st.text('a5"\t\n ', max_size=5)
+LIKE_DITTOS = r'(?=[\t\n])[\s\S]*\n[^"\n]*\t([^"\n]*5)?\Z'
 
 
 @given(st.lists(st.tuples(CELLS.map("w{}".format), CELLS, CELLS)), st.booleans())
@@ -68,6 +73,8 @@ def test_a_quoted_tsv_reads_back(tmp_path, monkeypatch, rows, quote_all):
     text = io.StringIO()
     quoting = csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
     csv.writer(text, delimiter="\t", quoting=quoting).writerows([["word", "a", "b"], *rows])
+    # Such a cell is two ditto marks just as well, and is asked about unless all are quoted.
+    assume(quote_all or not any(re.match(LIKE_DITTOS, cell) for row in rows for cell in row))
     assert read(tmp_path / "a.tsv", text.getvalue()) == rows
 
 
@@ -91,6 +98,10 @@ def test_a_broken_quote_in_a_quoted_tsv_is_refused(tmp_path):
         ('text\n"one pump\ntwo pumps"\na valve\n', 2),
         ('text\n"one pump\na valve\na hose of 3/4"\n"smart" valves\n', 4),
         ('text\n"one pump\na valve\na hose of 3/4"\n', 3),
+        ('text\n"one pump\nbuilt in 1990"\na valve\n', 2),
+        ('text\n"\nthe pump P7"\na valve\n', 2),
+        ('text\n"one pump\nof 12"\n"two\nvalves"\n', 2),
+        ('text\n"one pump\nof 12"\n"smart" valves\n', 3),
         ('id\ttext\n1\t"one pump\n2\ta valve\n3\tshe said no"\n', 3),
     ],
 )
@@ -158,3 +169,30 @@ def test_a_long_header_is_whole(tmp_path, title, name_length):
     row = [*map(str, range(2000)), "pump"]
     content = title + ",".join([*names, "word"]) + "\n" + ",".join(row) + "\n"
     assert read(tmp_path / "a.csv", content) == [row]
+
+
+def test_a_first_cell_that_starts_with_a_line_break(tmp_path):
+    assert read(tmp_path / "a.tsv", 'note\tword\n"\nDIN 912"\tbolt\n') == [["\nDIN 912", "bolt"]]
+
+
+@pytest.mark.parametrize(
+    "marks", ['nut\t5\t"\nrim\t6\t"', 'nut\t"\t5\nrim\t3"\t6', 'nut\t"\nrim\t"', 'nut\t"\t"']
+)
+def test_dittos_beside_a_long_cell_are_asked_about(tmp_path, marks):
+    content = f'word\ta\tb\npump\t1\t"two\nlines"\n{marks}\n'
+    with pytest.raises(VocabtoolError, match="line 4: its quote could be a ditto mark"):
+        read(tmp_path / "a.tsv", content)
+
+
+def test_a_paragraph_that_may_end_in_inches_is_asked_about(cli, refused):
+    write("a.tsv", 'text\na valve\n"one pump\nsee page 12"\n')
+    assert "line 3: its quote could start a text" in refused("shorten a.tsv --threshold 0")
+    Path("a.tsv").rename("a.csv")
+    assert cli("shorten a.csv --threshold 0").out == "text\na valve\none pump see page 12\n"
+
+
+@pytest.mark.parametrize("size", ['"', '3/4"', '"hex" head', '"3/4"""'])
+def test_a_corpus_keeps_its_way_of_quoting(cli, size):
+    write("a.tsv", f"size\ttext\n{size}\tthe pump!\n{size}\t!\n")
+    cli("shorten a.tsv --threshold 0 -o b.tsv")
+    assert Path("b.tsv").read_text() == f"size\ttext\n{size}\tthe pump\n{size}\t\n"

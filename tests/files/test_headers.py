@@ -1,10 +1,13 @@
 """No row is dropped as a header or a title on a mere guess."""
 
+from pathlib import Path
+
 import openpyxl
 import pytest
 from support import column, read, workbook, write
 
 import vocabtool as vt
+from vocabtool.files.numbers import as_numbers, number_table
 
 
 def saved(lines, ending):
@@ -85,3 +88,37 @@ def test_the_header_of_a_list_to_look_up(cli, vocabulary):
     write("in.csv", "Bauteil\naxel\n")
     assert "Bauteil" not in cli("suggest words.csv --from in.csv --header").out
     assert cli("suggest words.csv --from in.csv -o out.csv --json").json["words"] == 2
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx"])
+@pytest.mark.parametrize("below", [[], ["bad,the pump leaks", "good,the pump runs"]])
+def test_a_first_text_of_one_word_is_no_header(refused, below, ending):
+    name = saved(["fine,Great", *below], ending)
+    assert "--no-header" in refused("shorten --column 2 --threshold 0", name)
+
+
+def test_a_column_without_a_name_is_near_no_other(vocabulary, refused):
+    vocabulary.extend(["rim"])
+    write("in.csv", "axle,Achse\n")
+    message = refused("extend words.csv in.csv --column 2 --no-header")
+    assert "--ignore 'column A'" in message
+    assert "nearest" not in message
+
+
+@pytest.mark.parametrize("gap", ["\xa0", "\u202f", " ", "'"])
+def test_numbers_with_grouped_thousands(gap):
+    path = Path(write("in.csv", f"1{gap}200,5;1\n900;2\n-2{gap}000{gap}000;3\n"))
+    numbers = as_numbers(number_table(path, sheet=None, header=None, encoding=None), label=None)
+    assert numbers.values.tolist() == [[1200.5, 1], [900, 2], [-2_000_000, 3]]
+
+
+def test_a_no_break_space_parts_no_columns():
+    path = Path(write("in.txt", "1\xa0200 1\n3\xa0400  2\n"))
+    numbers = as_numbers(number_table(path, sheet=None, header=None, encoding=None), label=None)
+    assert numbers.values.tolist() == [[1200, 1], [3400, 2]]
+
+
+def test_numbers_with_two_kinds_of_marks():
+    path = Path(write("in.csv", "a;b\n1,200.5;1.000.200,25\n7.5;7,5\n"))
+    numbers = as_numbers(number_table(path, sheet=None, header=None, encoding=None), label=None)
+    assert numbers.values.tolist() == [[1200.5, 1_000_200.25], [7.5, 7.5]]

@@ -54,6 +54,8 @@ def test_frequency_lists(gap, counts):
         ["DIN 933", "DIN 912", "DIN 125", "DIN 84", "DIN 7", "pump"],
         ["ball\tbearing", "pump", "hose"],
         ["<s>", "</s>", "<unk>", "pump"],
+        ["<b>bold</b>", "pump", "<i>"],
+        ["<b>", "<i>", "pump</i>"],
         ["[", "{", '"', "pump"],
     ],
 )
@@ -91,6 +93,7 @@ def test_a_list_with_a_header():
     [
         ["# of pins", "item # 5", "pump"],
         ["A 9", "B 8", "C 7", "D 6", "E 5"],
+        ["A", "B 8", "C 7", "D 6", "E 5", "F 4"],
         ["#separator:tab", "pump"],
     ],
 )
@@ -108,6 +111,8 @@ def test_an_exported_list_comes_back_whole(given):
         ("#LID 1031\r\nkm/h\r\n", "utf-16", ["km/h"]),
         ("4711\r\nI/O\r\n", "utf-16", ["4711", "I/O"]),
         ("Pumpe\r\nkm/h\r\n", "cp1252", ["Pumpe", "km/h"]),
+        ("2024\nPumpe\nkm/h\n", "utf-8", ["2024", "Pumpe", "km/h"]),
+        ("50000\nPumpe/N\nVentil/EPS\nund\n", "utf-8", ["Pumpe", "Ventil", "und"]),
         ("2\nPumpe/N\nkm\\/h\n", "utf-8", ["Pumpe", "km/h"]),
     ],
 )
@@ -146,3 +151,20 @@ def test_equal_numbers_and_repeated_words_are_no_frequencies(lines):
 
 def test_a_comment_above_the_count_of_a_dictionary():
     assert added(write("# c\n\n2\npump/S\n747\n", "in.dic")) == ["747", "pump"]
+
+
+def counted_below(first_line):
+    return "\n".join([first_line, *(f"{word} {9 - at}" for at, word in enumerate(COUNTED))])
+
+
+@pytest.mark.parametrize("header", ["word count", "\nWort  Häufigkeit", "# a\ntoken freq"])
+def test_a_frequency_list_with_a_header(header):
+    assert words(counted_below(header)) == COUNTED
+
+
+def test_an_unknown_line_above_a_frequency_list():
+    path = write(counted_below("mot nombre"))
+    with pytest.raises(VocabtoolError, match='line 1: "mot nombre" has no count'):
+        added(path)
+    assert added(path, header=True) == sorted(COUNTED)
+    assert "mot nombre" in added(path, header=False)

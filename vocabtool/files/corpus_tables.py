@@ -29,12 +29,17 @@ from vocabtool.files.cells import (
 )
 from vocabtool.files.formats import json_records, json_types
 from vocabtool.files.formats.decoding import TextFile
-from vocabtool.files.formats.delimited import ONE_COLUMN, DelimitedFile, refuse_overlong
+from vocabtool.files.formats.delimited import (
+    ONE_COLUMN,
+    DelimitedFile,
+    refuse_overlong,
+    render_unquoted,
+)
 from vocabtool.files.formats.detect import Format, named_format
 from vocabtool.files.formats.lines import lines
 from vocabtool.files.formats.parquet import open_parquet
 from vocabtool.files.headers import Expected, Line
-from vocabtool.files.output import write_batches
+from vocabtool.files.output import require_table_name, write_batches
 from vocabtool.interface import option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, U8, Strings
@@ -130,11 +135,14 @@ class TextTable:
 
     def write(self, file: IO[bytes], name: Path, take: Portions) -> None:
         """The table with other texts, in the format that `name` asks for."""
-        has_same_ending = name.suffix.lower() == self.path.suffix.lower()
-        separator = self.separator if has_same_ending or named_format(name) is Format.TEXT else ""
+        separator = self.separator if self._keeps_separator(name) else ""
         originals = self._batches_for(named_format(name))
         batches = (self._with_texts(batch, take(len(batch))) for batch in originals)
         write_batches(file, name, batches, "texts", separator, self.has_header)
+
+    def _keeps_separator(self, name: Path) -> bool:
+        has_same_ending = name.suffix.lower() == self.path.suffix.lower()
+        return has_same_ending or named_format(name) is Format.TEXT
 
     def _batches_for(self, target: Format) -> Iterator[pa.Table]:
         """All columns, as they are best kept in that format."""
@@ -173,6 +181,19 @@ class DelimitedTable(TextTable):
             refuse_overlong(self.path, stretch.row_numbers[stretch.overlong()])
             yield pa.Table.from_arrays([stretch.column(at) for at in positions], names)
         self.how = file.describe() + _describe_top(self.has_header, len(file.header.titles))
+
+    def write(self, file: IO[bytes], name: Path, take: Portions) -> None:
+        """A TSV that came without quoting stays so, for the programs that read it so."""
+        source = DelimitedFile(self.path, self.expected, self.encoding)
+        is_text_table = named_format(name) in (Format.DELIMITED, Format.TEXT)
+        if not (is_text_table and self._keeps_separator(name) and source.came_unquoted()):
+            return super().write(file, name, take)
+        require_table_name(name)
+        if self.has_header:
+            file.write(render_unquoted([arrays.strings([cell]) for cell in self.names]))
+        for batch in self.batches():
+            columns = self._with_texts(batch, take(len(batch))).columns
+            file.write(render_unquoted([arrays.concat(column.chunks) for column in columns]))
 
 
 class ParquetTable(TextTable):

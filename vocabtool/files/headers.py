@@ -16,6 +16,16 @@ MOST_NOTE_ROWS = 6  # above a header
 LONGEST_LONE_NAME = 40  # a longer cell is more likely a text than the name of the only column
 LONGEST_NAME = 120  # of one column among several
 TITLE = re.compile(r"\S\s+\S+\s+\S|:|^#|\b(19|20)\d\d\b")  # three words, a colon or a year
+# Above texts, these show a header. Any other word could be a text of one word, such as "Great".
+USUAL_NAMES = """
+    id label title name review comment message description abstract summary sentence tweet
+    question answer document category class sentiment titel kommentar beschreibung kategorie
+""".split()  # noqa: SIM905 (a list would take a line for each)
+# Thousands that cannot be decimals: "1 200" with any kind of space, "1'200", "1,200.5", "1.200,5"
+GROUPED_NUMBER = re.compile(
+    r"\s*[-+]?[1-9]\d{0,2}"
+    r"(?:(?:[ \xa0\u2009\u202f'’]\d{3})+(?:[.,]\d+)?|(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+)\s*"
+)
 
 Content: TypeAlias = Literal["words", "texts", "numbers"]
 
@@ -109,15 +119,12 @@ def _is_evident_header(cells: Sequence[str], below: Sequence[Line], expected: Ex
     """Without an expected name. Above words, only a name can show it."""
     if expected.content == "words":
         return False
-    if _counts_up(cells) or not below:
+    if _counts_up(cells) or all_named(USUAL_NAMES, cells):
         return True
     for at, cell in enumerate(cells):
         column = list(filter(None, _column(below, at)))
-        if not column or not cell.strip():
-            continue
-        is_above_numbers = all(map(is_number, column)) and not is_number(cell)
-        is_above_sentences = 2 * sum(" " in text for text in column) > len(column)
-        if is_above_numbers or (is_above_sentences and not _is_phrase([cell])):
+        is_above_numbers = bool(column) and all(map(is_number, column))
+        if is_above_numbers and cell.strip() and not is_number(cell):
             return True
     return False
 
@@ -186,9 +193,16 @@ def _is_a_measurement(first: Sequence[str], below: Sequence[Line]) -> bool:
 def is_number(cell: str) -> bool:
     """With a decimal point or comma. "2020_01" is a number to Python alone."""
     try:
-        return "_" not in cell and math.isfinite(float(cell.replace(",", ".")))
+        return "_" not in cell and math.isfinite(float(ungrouped(cell).replace(",", ".")))
     except ValueError:
         return False
+
+
+def ungrouped(cell: str) -> str:
+    """A number without the marks between its thousands. Other cells stay as they are."""
+    if not GROUPED_NUMBER.fullmatch(cell):
+        return cell
+    return re.sub(r"[\s'’]|[.,](?=.*[.,])", "", cell)
 
 
 def width(cells: Sequence[str]) -> int:
@@ -244,6 +258,11 @@ def column_names(cells: Sequence[str], place: object) -> list[str]:
     names = [clean(cell) or f"column {column_letters(at)}" for at, cell in enumerate(cells)]
     require_distinct(names, place)
     return names
+
+
+def is_unnamed(name: str) -> bool:
+    """Whether it is what `column_names` calls a column without a name."""
+    return bool(re.fullmatch("column [A-Z]{1,3}", name))
 
 
 def require_distinct(names: Iterable[str], place: object) -> None:

@@ -55,7 +55,7 @@ def _is_mostly_numbers(file: DelimitedFile) -> bool:
 
 def _split_at_spaces(path: Path, expected: Expected, encoding: str | None) -> Table:
     lines = tables.from_delimited(DelimitedFile(path, Expected([], "words"), encoding))
-    cells = lines.to_pandas()[0].str.split(expand=True)
+    cells = lines.to_pandas()[0].str.strip().str.split(r"[ \t]+", expand=True)
     widths = cells.count(axis="columns")
     odd = widths[widths != widths.iloc[-1]]
     if len(odd):
@@ -89,6 +89,9 @@ def as_numbers(table: Table, label: str | None) -> Numbers:
     features = {}
     for name, at in positions.items():
         values = _parsed(cells[at])
+        if values.isna().any():
+            cells[at] = cells[at].map(headers.ungrouped)
+            values = _parsed(cells[at])
         is_measured = 2 * values.notna().sum() > (cells[at] != "").sum()
         if is_measured and at != index:
             _require_sound(cells[at], values, table.place, name)

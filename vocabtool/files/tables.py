@@ -236,20 +236,40 @@ def _from_words(
 ) -> Table:
     """A word list or a frequency list."""
     table = _from_list(words, str(file.path))
+    first = None  # the header's line
     if expected.header:
         first = int(arrays.matches(lines, r"\S").argmax())
+    elif expected.header is None:
+        first = _header_of_counts(file.path, words, expected)
+    if first is not None:
         table = _rows(replace(table, header=[words[first].as_py()]), np.arange(len(words)) > first)
     with_counts = wordlists.split_counts(table.columns[0])
     kind = "frequency list" if with_counts else "word list"
     if with_counts:
+        names = headers.all_named(expected.names, table.header[0].split()[:1])
         table = replace(
             table,
-            header=["word", "count"],
+            header=[names[0] if names else "word", "count"],
             columns=list(with_counts),
             kinds=[None, None],
             is_list=False,
         )
     return replace(table, how=_with_comments(f"{file.encoding}, {kind}", comments))
+
+
+def _header_of_counts(path: Path, words: Strings, expected: Expected) -> int | None:
+    """The position of a line such as "word count" above a frequency list."""
+    first = wordlists.line_above_counts(words)
+    if first is None:
+        return None
+    line = words[first].as_py()
+    if not headers.all_named([*expected.names, *wordlists.COUNT_NAMES], line.split()):
+        raise VocabtoolError(
+            f"{path}, line {first + 1}: {quoted(line)} has no count, and the lines below look "
+            'like a frequency list. If it is their header, write it as "word count". '
+            'If each line is a word, save them as a CSV with the header "word".'
+        )
+    return first
 
 
 def _with_comments(how: str, comments: int) -> str:

@@ -143,6 +143,13 @@ class DelimitedFile:
             is_ours=self._is_ours,
         )
 
+    def came_unquoted(self) -> bool:
+        """Whether it is a TSV of several columns that shows this by its quotes."""
+        if self.separator != "\t":
+            return False
+        text = TextFile(self.path, self._given_encoding)
+        return self.is_unquoted or tsv_quotes.has_only_inch_marks(text)
+
     def describe(self) -> str:
         parts = [self.text.encoding]
         if self.separator != ONE_COLUMN:
@@ -303,6 +310,12 @@ def render(
         rendered.append(arrays.replace(cells, at, arrays.join(['"', escaped, '"'])))
     rendered[-1] = arrays.join([rendered[-1], newline])
     return arrays.join(rendered, separator)
+
+
+def render_unquoted(columns: Sequence[Strings]) -> bytes:
+    """The rows of a TSV without quoting, whose cells hold no tab or line end."""
+    data, _ = arrays.buffers(arrays.join([arrays.join(columns, "\t"), "\n"]))
+    return data.tobytes()
 
 
 def render_header(

@@ -56,8 +56,12 @@ MARKUP = (b"<!doctype html", b"<html", b"<?xml", b"<table")
 # Text whose lines are source code, and not words: how it starts, and its endings
 SOURCE_STARTS = {
     "HTML": rb"(?i)<!doctype html|<html[\s>]",
-    # A list of tokens may start with <s> and </s>, but has no text between them on a line.
-    "XML": rb"<\?xml|<!DOCTYPE|<[\w:]+\s[^>]*=|(<[\w:]+>\s*)+[^<>\s][^<>\n]*</",
+    # A list of tokens may start with <s> and </s>, or with <b>bold</b>. In XML, a tag has text
+    # behind it in its line, and the next line starts with a tag again.
+    "XML": (
+        rb"<\?xml|<!DOCTYPE|<[\w:]+\s[^>]*="
+        rb"|(<[\w:]+>\s*)*<[\w:]+> *[^<>\s][^<>\n]*</.*(\n\s*<|\s*\Z)"
+    ),
     "JSON": rb'(\[\s*)?\{\s*"[^"\n]*"\s*:|(\[\s*)+"[^"\n]*"\s*[,\]]',
     "Turtle": rb"(?i)(#.*\n\s*)*(@?prefix\s+[\w-]*:\s*|@base\s+)<",
 }

@@ -15,6 +15,7 @@ from vocabtool.native.arrays import Bools, Strings
 # The .aff file for a dictionary of ours. Without it, Hunspell reads Latin-1.
 HUNSPELL_AFFIXES = "SET UTF-8\nWORDCHARS 0123456789-'’./+\n".encode()
 HUNSPELL_COUNT = r"^\s*\d+\s*(#.*)?$"
+HUNSPELL_FLAGS = r"\p{Ll}/\S*[A-Z\d]"  # "pump/MS", and not "km/h" or "I/O"
 # The first line of a list of ours whose words would be taken for comments or counts.
 ONLY_WORDS = "# vocabtool: every line below is a word"
 
@@ -22,6 +23,7 @@ COMMENT = r"(^|\s)# .*"
 FEWEST_COUNTS = 5  # fewer numbers fall by chance: "Windows 11", "Windows 10"
 DISTINCT_SHARE = 0.9  # of the words in a frequency list; "DIN 934", "DIN 912" repeat theirs
 COUNTED_WORD = r"^\s*([^\t]*\S)[ \t]+(\d[\d.,]*)\s*$"
+COUNT_NAMES = ["count", "frequency", "freq", "occurrences", "anzahl", "häufigkeit", "frequenz"]
 WHOLE_NUMBER = r"^([1-9]\d{0,2}([.,]\d{3})+|[1-9]\d*|0)$"  # "0815" is a name
 DECIMAL_NUMBER = r"^([1-9]\d*|0)([.,]\d+)?$"
 
@@ -69,6 +71,14 @@ def split_counts(entries: Strings) -> tuple[Strings, Strings] | None:
     if len(pc.unique(arrays.pick(words, is_counted))) < DISTINCT_SHARE * is_counted.sum():
         return None
     return words, counts
+
+
+def line_above_counts(entries: Strings) -> int | None:
+    """The position of the first filled line, if it has no count and a frequency list follows."""
+    first = int(_is_filled(entries[:100]).argmax()) if len(entries) else 0
+    if starts_with(entries[first:], COUNTED_WORD) or not split_counts(entries[first + 1 :]):
+        return None
+    return first
 
 
 def _fall(numbers: Strings) -> bool:
@@ -131,7 +141,16 @@ def starts_with(entries: Strings, pattern: str) -> bool:
 def _is_hunspell(file: TextFile, entries: Strings) -> bool:
     if file.encoding.startswith("utf-16"):  # Word writes it, and Hunspell cannot read it
         return False
-    return bool(_is_count(entries).any()) or file.path.with_suffix(".aff").is_file()
+    if file.path.with_suffix(".aff").is_file():
+        return True
+    count_line = arrays.pick(entries, _is_count(entries))
+    if not len(count_line):
+        return False
+    # A personal dictionary may start with a word such as 2024. A count is only roughly kept up.
+    count = float(count_line[0].as_py().partition("#")[0])
+    words = int(arrays.matches(entries, r"^[^#\s]").sum()) - 1
+    is_near = words / 2 - 1 <= count <= 2 * words + 1
+    return is_near or bool(3 * arrays.matches(entries, HUNSPELL_FLAGS).sum() > words)
 
 
 def _is_count(entries: Strings) -> Bools:
@@ -173,7 +192,8 @@ def hunspell_encoding(path: Path) -> str | None:
 def render_list(words: Strings) -> bytes:
     """It reads back as these words."""
     _, comments = without_comments(words)
-    is_misread = comments or split_counts(words) or declared_separator(preamble(words))
+    has_counts = split_counts(words) or line_above_counts(words) is not None
+    is_misread = comments or has_counts or declared_separator(preamble(words))
     first_line = f"{ONLY_WORDS}\n" if is_misread else ""
     return first_line.encode() + _render_lines(words)
 

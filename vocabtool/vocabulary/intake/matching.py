@@ -93,7 +93,8 @@ class Matcher:
 
     def _advice(self, unknown: str) -> str:
         free = [name for name in self.columns.editable if name not in ROLES]
-        close = None if role(unknown) in ROLES else nearest(unknown, free or self.columns.names)
+        may_be_mistyped = role(unknown) not in ROLES and not headers.is_unnamed(unknown)
+        close = nearest(unknown, free or self.columns.names) if may_be_mistyped else None
         hint = f"The nearest is {quoted(close)}. " if close else ""
         rename = option("rename", {unknown: close if close in free else "NEW"})
         return (
