@@ -171,6 +171,14 @@ def test_a_long_header_is_whole(tmp_path, title, name_length):
     assert read(tmp_path / "a.csv", content) == [row]
 
 
+@pytest.mark.parametrize("cells", [["\t", ""], ["", "\t"], ["\nM5", "x"], ["a\nb\t", "\nc"]])
+def test_quoted_cells_that_are_no_dittos(tmp_path, cells):
+    rows = [["nut", *cells], ["rim", *cells], ["pump", "two\nlines", ""]]
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t").writerows([["word", "a", "b"], *rows])
+    assert read(tmp_path / "a.tsv", text.getvalue()) == rows
+
+
 def test_a_first_cell_that_starts_with_a_line_break(tmp_path):
     assert read(tmp_path / "a.tsv", 'note\tword\n"\nDIN 912"\tbolt\n') == [["\nDIN 912", "bolt"]]
 

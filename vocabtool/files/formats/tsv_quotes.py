@@ -29,6 +29,8 @@ _OPENS_WITH_DITTO = r'(?:^|\t)"[\t\n][^"]*$'
 _CLOSES_WITH_DITTO_OR_INCH = r'^[^"]*[\t\d]"[\t\n]'
 _CLOSES_IN_FIRST_CELL = r'^[^"\t]+"[\t\n]'
 _STARTS_WITH_DITTO = r'^"\t[^"]*$'
+_HAS_DITTO = r'(?:^|\t)"[\t\n]'
+_CLOSES_LIKE_A_ROW = r'^[^"]*\t(?:[^"]*\d)?"[\t\n]'
 _HAS_TWO_DITTOS = r'^[^"]*\t"\t"(?:\t[^"]*|\n)$'
 _ENDS_IN_FRACTION = r'^[^"]*\d/\d\d?"\n'
 _ENDS_IN_SMALL_NUMBER = r'^(?:[^"]*[ x(])?\d\d?(?:[.,]\d+)?"\n'
@@ -126,23 +128,38 @@ def _are_full_rows(opening: Strings, closing: Strings, tabs: int) -> Bools:
 
 def _refuse_dittos(file: TextFile, tabs: int) -> None:
     """In a file with quoting, two ditto marks would join their rows or their cells."""
-    for block, (opening, closing) in zip(_lines_with_quotes(file), _spans(file), strict=True):
-        are_alike = _tabs(opening) == _tabs(closing)
-        are_alike &= arrays.matches(closing, r'^[^"]*\t')  # or the quote ends a first cell
-        joins_rows = (
-            are_alike
-            & arrays.matches(opening, _OPENS_WITH_DITTO)
-            & _may_be_marks(opening, closing, tabs)
-        )
-        joins_cells = arrays.matches(block, _HAS_TWO_DITTOS) & (_tabs(block) == tabs)
-        joins_cells &= ~arrays.to_numpy(pc.is_in(block, closing))  # its first quote closes a cell
-        found = arrays.concat([arrays.pick(opening, joins_rows), arrays.pick(block, joins_cells)])
-        if len(found):
-            raise VocabtoolError(
-                f"{file.path}, line {_line_number(file, found):,}: its quote could be a ditto "
-                "mark, or open a cell as other quotes in the file do. Write each ditto mark as "
-                '"""", or delete the line break or tab at the start of that cell.'
+    if not any(arrays.matches(block, _HAS_DITTO).any() for block in _lines_with_quotes(file)):
+        return
+    for number, row in _rows_with_quotes(file):
+        if len(row) == 1:
+            is_doubtful = re.match(_HAS_TWO_DITTOS, row[0]) and row[0].count("\t") == tabs
+        else:
+            is_doubtful = (
+                re.search(_OPENS_WITH_DITTO, row[0])
+                and re.match(_CLOSES_LIKE_A_ROW, row[1])
+                and row[0].count("\t") == row[1].count("\t")
             )
+        if is_doubtful:
+            raise VocabtoolError(
+                f"{file.path}, line {number:,}: its quote could be a ditto mark, or open a cell "
+                'as other quotes in the file do. Write each ditto mark as """", or delete the '
+                "line break or tab at the start of that cell."
+            )
+
+
+def _rows_with_quotes(file: TextFile) -> Iterator[tuple[int, list[str]]]:
+    """Read with quoting, each row's first line number, and those of its lines that have quotes."""
+    row: list[str] = []
+    for number, line in enumerate((line for block in lines(file) for line in block.to_pylist()), 1):
+        if '"' not in line:
+            continue
+        if not row:
+            first_number = number
+        is_whole = _WHOLE_ROW.fullmatch(f'"{line}' if row else line)
+        row.append(line)
+        if is_whole:
+            yield first_number, row
+            row = []
 
 
 def _opens_more_than_dittos(file: TextFile) -> bool:
