@@ -34,7 +34,10 @@ def threaded(
     running: deque[Future[Result]] = deque()
     try:
         for item in items:
-            running.append(pool.submit(function, item))
+            try:
+                running.append(pool.submit(function, item))
+            except RuntimeError as error:  # a cap on address space leaves no room for its stack
+                raise MemoryError("A thread cannot be started.") from error
             if len(running) > workers + 1:
                 yield running.popleft().result()
         while running:

@@ -27,6 +27,7 @@ IGNORED = 4  # ends a token, but does not part the atoms of a phrase
 JOINER = 6  # belongs to a token if it stands inside one
 SIGN = 8  # a span of its own, since some phrase has it: the - of O-Ring
 
+HUGE_BYTES = 1 << 24  # only a single long text makes such a block
 JOINERS = "\u200c\u200d\u00ad"  # zero-width non-joiner and joiner, soft hyphen
 KERAS_SEPARATORS = string.punctuation.replace("'", "") + "\t\n "
 
@@ -115,6 +116,8 @@ def find_spans(texts: Strings, classes: U8) -> Spans:
     """The runs of TOKEN, and each SIGN. The texts must be valid UTF-8."""
     data, borders = arrays.buffers(texts)
     room = len(data) + 1  # only the pages that get written take memory
+    if len(data) > HUGE_BYTES:  # but a cap on address space counts them all
+        room = min(room, most_inner_spans(data, classes) + len(borders))
     edges = arrays.empty(2 * room, np.int64).reshape(2, room)
     offsets = np.zeros(len(borders), np.int64)
     count = scan(data, borders, classes, edges, offsets)
@@ -154,11 +157,29 @@ def decode(data: U8, at: int) -> tuple[int, int]:
 
 
 @kernel
+def most_inner_spans(data: U8, classes: U8) -> int:
+    """A bound on the spans in `data[bytes]`, but for a token at the start of each text.
+
+    Any other token follows a character that is no TOKEN, and a SIGN is a span itself.
+    """
+    count = 0
+    at = 0
+    while at < len(data):
+        kind, width = class_at(data, at, classes)
+        if kind != TOKEN:
+            count += 1
+        if kind == SIGN:
+            count += 1
+        at += width
+    return count
+
+
+@kernel
 def scan(data: U8, borders: I64, classes: U8, edges: I64, offsets: I64) -> int:
     """Find the spans of the texts that `borders[texts + 1]` cuts `data[bytes]` into.
 
-    Fills `edges[2, bytes + 1]` with a row of starts and a row of ends, and `offsets[texts + 1]` as
-    in `Spans`. Returns the number of spans.
+    Fills `edges[2, more than the spans]` with a row of starts and a row of ends, and
+    `offsets[texts + 1]` as in `Spans`. Returns the number of spans.
 
     A branch at each token's edge would be mispredicted. So every position is written to where the
     next edge belongs, and stays there only if it is one, because `found` then moves on.
