@@ -55,14 +55,14 @@ def texts(path):
     return [column.to_pylist() for column in read_workbook(Path(path))[0].columns]
 
 
-@pytest.mark.parametrize("saved_as", [None, "ods", "xlsx"])
+@pytest.mark.parametrize("saved_as", [None, "ods", "xlsx", "xls"])
 def test_zeros_and_a_far_space(saved_as):
     book = openpyxl.Workbook()
     sheet = book.active
     for row, (value, code, _) in enumerate(NUMBERS, 1):
         sheet.cell(row, 1, value).number_format = code
     sheet["A1"].comment = Comment("12", "editor")
-    sheet["AMJ90000"] = "  "
+    sheet["A60000" if saved_as == "xls" else "AMJ90000"] = "  "
     book.save("a.xlsx")
     path = libreoffice("a.xlsx", saved_as) if saved_as else "a.xlsx"
     assert texts(path) == [[text for _, _, text in NUMBERS]]

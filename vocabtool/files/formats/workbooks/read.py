@@ -15,6 +15,7 @@ from vocabtool.files.cells import as_text
 from vocabtool.files.formats.detect import ZIP, open_bytes
 from vocabtool.files.formats.sheets import Grid
 from vocabtool.files.formats.workbooks import bounds, vet_ods, vet_xlsx, zeros
+from vocabtool.files.formats.workbooks.zeros import MarkedCell
 
 # What unpacking and vetting raise for a broken file.
 SIGNS_OF_DAMAGE = (
@@ -43,7 +44,7 @@ def read_workbook(path: Path) -> list[Grid]:
     try:
         bounds.require_modest_file(len(data))
         if data.startswith(ZIP):
-            return _read_grids(_vetted(data, path), path)
+            return _read_grids(_vetted(data, path), path, [])
         return _read_compound_file(data, path)
     except bounds.Oversized as error:
         raise VocabtoolError(
@@ -57,11 +58,18 @@ def read_workbook(path: Path) -> list[Grid]:
 def _read_compound_file(data: bytes, path: Path) -> list[Grid]:
     """XLS, which has no XML to vet."""
     try:
-        return _read_grids(io.BytesIO(data), path)
+        return _read_grids(io.BytesIO(data), path, _marked_cells(data))
     except VocabtoolError:
         if _ENCRYPTED.search(data):
             raise _protected(path) from None
         raise
+
+
+def _marked_cells(xls: bytes) -> list[MarkedCell]:
+    try:
+        return list(zeros.marked_xls_cells(xls))
+    except Exception:  # xlrd raises all kinds. Whether the file is damaged is for calamine to say.
+        return []
 
 
 def _vetted(data: bytes, path: Path) -> IO[bytes]:
@@ -105,7 +113,7 @@ def _xml_parts(data: bytes) -> dict[str, bytes]:
         }
 
 
-def _read_grids(file: IO[bytes], path: Path) -> list[Grid]:
+def _read_grids(file: IO[bytes], path: Path, marked: list[MarkedCell]) -> list[Grid]:
     import python_calamine as calamine
 
     grids = []
@@ -117,6 +125,9 @@ def _read_grids(file: IO[bytes], path: Path) -> list[Grid]:
                     continue
                 cells = workbook.get_sheet_by_index(index, load_merged_cells=False)
                 rows = cells.to_python(skip_empty_area=False, preserve_errors=True)
+                for name, row, column, text in marked:
+                    if name == sheet.name:
+                        rows[row][column] = text
                 hidden = sheet.visible != calamine.SheetVisibleEnum.Visible
                 grids.append(_grid(sheet.name, hidden, rows))
     except calamine.PasswordError:

@@ -5,7 +5,9 @@ the mark off afterwards. A number only ever gains zeros: it is not rounded, and 
 no separator of thousands and no decimal comma.
 """
 
+import io
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 from xml.etree import ElementTree
 
@@ -167,3 +169,36 @@ def mark_xlsx(xml: bytes, styles: dict[bytes, Digits]) -> bytes:
         rb"<v>([^<]+)</v>"
     )
     return re.sub(number_cell % b"|".join(styles), marked, xml)
+
+
+# An XLS has the same format codes. xlrd reads them, and calamine the values.
+
+
+class MarkedCell(NamedTuple):
+    sheet: str
+    row: int
+    column: int
+    text: str
+
+
+def marked_xls_cells(data: bytes) -> Iterator[MarkedCell]:
+    """Each number that gains zeros."""
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data,
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        ignore_workbook_corruption=True,  # some programs write a container that Excel still opens
+        logfile=io.StringIO(),
+    )
+    codes = {number: found.format_str or "" for number, found in book.format_map.items()}
+    styles = [_code_digits(codes.get(style.format_key, "")) for style in book.xf_list]
+    for sheet in book:
+        for row in range(sheet.nrows):
+            for column, cell in enumerate(sheet.row(row)):
+                if cell.ctype != xlrd.XL_CELL_NUMBER or styles[cell.xf_index] == NO_ZEROS:
+                    continue
+                if text := _padded(repr(cell.value).encode(), styles[cell.xf_index]):
+                    yield MarkedCell(sheet.name, row, column, text.decode())
