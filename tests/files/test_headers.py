@@ -122,3 +122,14 @@ def test_numbers_with_two_kinds_of_marks():
     path = Path(write("in.csv", "a;b\n1,200.5;1.000.200,25\n7.5;7,5\n"))
     numbers = as_numbers(number_table(path, sheet=None, header=None, encoding=None), label=None)
     assert numbers.values.tolist() == [[1200.5, 1_000_200.25], [7.5, 7.5]]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["question,Why", "answer,it is worn", "question,what is worn"],
+        ["comment,The pump is loud", "bug,the valve leaks"],
+    ],
+)
+def test_a_label_that_is_a_usual_name_shows_no_header(refused, lines):
+    assert "--no-header" in refused("shorten --column 2 --threshold 0", saved(lines, "csv"))

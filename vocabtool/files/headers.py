@@ -15,6 +15,7 @@ HEAD_ROWS = 30  # filled rows in which a header is looked for
 MOST_NOTE_ROWS = 6  # above a header
 LONGEST_LONE_NAME = 40  # a longer cell is more likely a text than the name of the only column
 LONGEST_NAME = 120  # of one column among several
+SENTENCE_WORDS = 4  # the name of a column rarely has so many
 TITLE = re.compile(r"\S\s+\S+\s+\S|:|^#|\b(19|20)\d\d\b")  # three words, a colon or a year
 # Above texts, these show a header. Any other word could be a text of one word, such as "Great".
 USUAL_NAMES = """
@@ -119,7 +120,7 @@ def _is_evident_header(cells: Sequence[str], below: Sequence[Line], expected: Ex
     """Without an expected name. Above words, only a name can show it."""
     if expected.content == "words":
         return False
-    if _counts_up(cells) or all_named(USUAL_NAMES, cells):
+    if _counts_up(cells) or _has_usual_name(cells, below):
         return True
     for at, cell in enumerate(cells):
         column = list(filter(None, _column(below, at)))
@@ -127,6 +128,16 @@ def _is_evident_header(cells: Sequence[str], below: Sequence[Line], expected: Ex
         if is_above_numbers and cell.strip() and not is_number(cell):
             return True
     return False
+
+
+def _has_usual_name(cells: Sequence[str], below: Sequence[Line]) -> bool:
+    """A name such as "question" may be a label, if it comes again or stands beside a sentence."""
+    if any(len(cell.split()) >= SENTENCE_WORDS for cell in cells):
+        return False
+    return any(
+        name.strip() not in _column(below, cells.index(name))
+        for name in all_named(USUAL_NAMES, cells)
+    )
 
 
 def expected_row(head: Sequence[Line], names: Collection[str]) -> int | None:
