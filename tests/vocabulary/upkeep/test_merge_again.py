@@ -118,3 +118,16 @@ def test_copies_under_one_name_keep_each_others_work(vocabulary, seed):
         merge(vocabulary, {"remove_missing": True}, **edits)
         expected |= edits
         assert stored_notes() == expected
+
+
+def test_a_similar_word_with_other_cells_is_another_entry(vocabulary):
+    merge(vocabulary, Rad="x", **{"DIN 912": "cap screw"})
+    report = merge(vocabulary, Rad="x", **{"DIN 913": "grub screw"})
+    assert stored_notes()["DIN 912"] == "cap screw"
+    assert stored_notes()["DIN 913"] == "grub screw"
+    assert 'missing from the sheet: "DIN 912"' in str(report)
+
+
+def test_the_summary_names_a_typed_word_that_is_corrected(vocabulary):
+    merge(vocabulary, Rad="x", Flege="f")
+    assert '"Flege"' in str(merge(vocabulary, Rad="x", Felge="f"))

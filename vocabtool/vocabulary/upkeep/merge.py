@@ -113,7 +113,8 @@ def plan(
         change, landed_ids, as_typed.loc[landed_ids.index], removed=gone, in_doubt=in_doubt
     )
     revised = landed[paired[landed].isin(revisions.positions)]
-    _note_revised(file, incoming.loc[revised], word_column, notes)
+    revised = revised[incoming.loc[revised, FATE] != Fate.UNCHANGED]
+    _note_revised(file, baseline.rows.loc[paired[revised], word_column], notes)
     if len(landed) and not len(change):
         notes.append(
             f"The edits to {listed(incoming.loc[landed, word_column])} are in the vocabulary "
@@ -168,9 +169,8 @@ def _note_spared(words: pd.Series, notes: list[str]) -> None:
         )
 
 
-def _note_revised(file: str, rows: pd.DataFrame, word_column: str, notes: list[str]) -> None:
+def _note_revised(file: str, words: pd.Series, notes: list[str]) -> None:
     """Nothing tells an editor's second thoughts from a colleague's work on the same cells."""
-    words = rows.loc[rows[FATE] != Fate.UNCHANGED, word_column]
     if len(words):
         notes.append(
             f"This revises what was merged from {file} before: {listed(words)}. "

@@ -4,8 +4,9 @@ from difflib import get_close_matches
 
 import pandas as pd
 
-from vocabtool.vocabulary.intake.incoming import EXPORT_ID, KEY
+from vocabtool.vocabulary.intake.incoming import EXPORT_ID, KEY, cell_columns
 from vocabtool.vocabulary.series import positions_in
+from vocabtool.vocabulary.storage.change import with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep.baseline import ADDED, REMOVED, REPEATED, Baseline
 
@@ -30,6 +31,8 @@ def pair(vocabulary: Stored, incoming: pd.DataFrame, baseline: Baseline) -> pd.S
     lost = keys[is_added[keys.index]].drop(origins, errors="ignore")
     new = incoming[KEY].drop(origins.index)
     corrected = _by_likeness(new[vocabulary.find(new) < 0], lost[vocabulary.find(lost) >= 0])
+    names = [name for name in cell_columns(incoming) if name != vocabulary.word_column]
+    corrected = _with_cells_kept(corrected, incoming[names], with_columns(baseline.rows, names))
     return pd.concat([origins, corrected]).sort_index()
 
 
@@ -60,3 +63,11 @@ def _by_likeness(new_keys: pd.Series, lost_keys: pd.Series) -> pd.Series:
                 found[position] = new_keys.index[candidates.index(alike[0])]
     origins = pd.Series(list(found), pd.Index(list(found.values()), int), dtype=int)
     return origins[~origins.index.duplicated(keep=False)]
+
+
+def _with_cells_kept(origins: pd.Series, sheet: pd.DataFrame, merged: pd.DataFrame) -> pd.Series:
+    """A similar word with other cells is another entry, as "DIN 913" is after "DIN 912"."""
+    was = merged.loc[origins].set_axis(origins.index)
+    now = sheet.loc[origins.index].fillna(was)
+    is_kept = (was == "") | (now == was)
+    return origins[is_kept.all(axis="columns")]
