@@ -31,6 +31,7 @@ def read(content, encoding=None):
         *((name, GERMAN) for name in ["cp1252", "cp850", "mac_roman", "utf-16", "utf-32"]),
         *((name, RUSSIAN) for name in ["cp1251", "cp866", "koi8-r", "utf-16-be", "utf-8-sig"]),
         ("cp1252", GERMAN + "Fuß…\n"),  # its last line is valid UTF-8 by chance
+        *((name, "Düse\nGehäuse\nMaß\nÖlpumpe\nGröße\n") for name in ["cp850", "mac_roman"]),
         ("cp1250", "łożysko\nśruba\nzawór\nwąż\n"),
         ("cp1253", "βίδα\nαντλία\nβαλβίδα\nσωλήνας\n"),
         ("cp1254", "ışık\nbasınç\ndişli\nyağ\nsoğutucu\n"),

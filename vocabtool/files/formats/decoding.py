@@ -119,7 +119,7 @@ class TextFile:
         special = sample.translate(None, ASCII)
         has_few_letters = len(special) <= FEW_BYTES or len(set(special)) == 1
         least = LEAST_KOI8_CONFIDENCE if encoding.startswith("koi8") else LEAST_CONFIDENCE
-        if has_few_letters or found["confidence"] < least:
+        if has_few_letters or (found["confidence"] < least and _may_be_western(sample)):
             raise self._ambiguous(encoding, special)
         return encoding
 
@@ -229,6 +229,12 @@ def _read_chunk(file: BinaryIO) -> bytes:
 def _is_western(raw: bytes, encoding: str) -> bool:
     """Whether the bytes read in this encoding as they do in Windows-1252."""
     return raw.decode(encoding, "replace") == raw.decode(WESTERN, "replace")
+
+
+def _may_be_western(raw: bytes) -> bool:
+    """Not if Windows-1252 puts a sign or a capital inside a word, as in Geh„use."""
+    text = arrays.strings([raw.decode(WESTERN, "replace")])
+    return not arrays.matches(text, r"\p{Ll}[^\p{Ll}\x00-\x7f’–—\xa0]+\p{Ll}")[0]
 
 
 def _is_ascii_text(raw: bytes) -> bool:
