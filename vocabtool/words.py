@@ -125,6 +125,8 @@ class Terms:
     keys: Strings  # in a case-sensitive vocabulary, the cleaned words
     keep: I64 = field(default_factory=_no_rows)
     drop: I64 = field(default_factory=_no_rows)
+    forms: Strings = field(default_factory=partial(strings, []))  # as keys
+    form_of: I64 = field(default_factory=_no_rows)  # the entry that each form counts as
     misreadings: Strings = field(default_factory=partial(strings, []))  # as keys
     misread: I64 = field(default_factory=_no_rows)  # the entry that each misreading stands for
     case_sensitive: bool = False
@@ -134,6 +136,7 @@ class Terms:
     def __post_init__(self) -> None:
         require_utf8(self.words, _entry_name)
         require_utf8(self.keys, _entry_name)
+        require_utf8(self.forms, lambda at: f"A form of entry {self.form_of[at] + 1:,}")
         require_utf8(self.misreadings, lambda at: f"A misreading of entry {self.misread[at] + 1:,}")
 
     @classmethod

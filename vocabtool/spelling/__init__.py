@@ -1,6 +1,7 @@
 """How words get misspelled, and which entry is nearest to one. Start at `index.Index`.
 
 damage            words that a wrong encoding has damaged
+typography        the plain spelling of ligatures, curly apostrophes and old letters
 trigram_cells     the cells of the derived column
 letters           words as code points, and which letters look alike
 trigrams          the entries that are worth comparing with a query
