@@ -18,13 +18,14 @@ if TYPE_CHECKING:
 WORD_HEADERS = ["word", "wort", "term", "begriff", "lemma"]
 WORD_OR_KEY_HEADERS = [*WORD_HEADERS, "lower"]  # a table may have nothing but keys
 NEW_COLUMNS = list(dict.fromkeys(["lower", "word", *DERIVED, "variants"]))  # of a new vocabulary
-LIST_COLUMNS = ["variants", "misreadings"]  # that editors fill
-ROLES = [*NEW_COLUMNS, "stem", "shorten", "misreadings"]  # all columns with a meaning
+LIST_COLUMNS = ["variants", "forms", "misreadings"]  # that editors fill
+ROLES = [*NEW_COLUMNS, "stem", "shorten", "forms", "misreadings"]  # all columns with a meaning
 
 # The columns that we add to the sheets that we write. They never enter a vocabulary.
 SHEET_ONLY = "vocabtool "
 DECISION, NEAREST, ROW_ID = "vocabtool decision", "vocabtool nearest", "vocabtool id"
-DECISIONS = ["add", "reject", "misreading"]
+DECISIONS = ["add", "reject", "misreading", "form"]
+LISTED_UNDER = {"misreading": "misreadings", "form": "forms"}  # the entry's column, by decision
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,8 @@ def is_sheet_only(name: str) -> bool:
 
 def require_free_names(derived: Iterable[str]) -> None:
     for name in derived:
-        if header_key(name) in ROLES or name != clean(name) or is_sheet_only(name):
+        is_taken = header_key(name) in ROLES and name != "forms"  # which a function may compute
+        if is_taken or name != clean(name) or is_sheet_only(name):
             raise VocabtoolError(
                 f"A derived column cannot be named {quoted(name)}. Choose another name."
             )

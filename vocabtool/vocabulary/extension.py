@@ -146,7 +146,7 @@ def _write_fates(incoming: pd.DataFrame, fates: pd.DataFrame) -> None:
 
 
 def _columns_afterwards(columns: Columns, change: Change, deriver: Deriver) -> Columns:
-    """A table gains `variants` or `misreadings` only when there is something to put in it."""
+    """A table gains a list column such as `variants` only when there is something to put in it."""
     optional = [name for name in change.columns.names if name not in columns.names]
     columns = columns.adding(name for name in optional if (change.after[name] != "").any())
     list_names = sorted({*columns.settings.lists, *deriver.gave_lists})

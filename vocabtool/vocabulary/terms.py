@@ -67,12 +67,15 @@ def _from_stored(stored: Stored) -> Terms:
         words = arrays.concat([words, stored.variants()[0]])
     has_flags = "shorten" in stored.columns.names
     keep, drop = _flagged(stored.strings("shorten") if has_flags else arrays.strings([]))
+    forms, form_of = stored.list_items("forms")
     misreadings, misread = stored.list_items("misreadings")
     return Terms(
         words=words,
         keys=cleaned(words) if case_sensitive else stored.key_index.keys,
         keep=keep,
         drop=drop,
+        forms=match_keys(forms, case_sensitive),
+        form_of=form_of,
         misreadings=match_keys(misreadings, case_sensitive),
         misread=misread,
         case_sensitive=case_sensitive,
@@ -85,12 +88,15 @@ def _from_input(given: Any) -> Terms:
     sources = _word_tables(given)
     words = _column(sources, "word")
     keep, drop = _flagged(_column(sources, "shorten"))
+    forms, form_of = lists.split(lists.from_python_syntax(_column(sources, "forms")))
     misreadings, misread = lists.split(_column(sources, "misreadings"))
     return Terms(
         words=words,
         keys=keys(words),
         keep=keep,
         drop=drop,
+        forms=keys(forms),
+        form_of=form_of,
         misreadings=keys(misreadings),
         misread=misread,
     )

@@ -5,7 +5,7 @@ import pandas as pd
 from vocabtool.errors import quoted
 from vocabtool.files import lists
 from vocabtool.interface import command
-from vocabtool.vocabulary.columns import DECISIONS, NEAREST, bad_flags
+from vocabtool.vocabulary.columns import DECISIONS, LISTED_UNDER, NEAREST, bad_flags
 from vocabtool.vocabulary.intake.guard import WordGuard
 from vocabtool.vocabulary.intake.incoming import (
     CHOICE,
@@ -26,8 +26,8 @@ from vocabtool.vocabulary.storage.stored import Stored
 def admit(incoming: pd.DataFrame, guard: WordGuard, allow_rejected: bool) -> pd.DataFrame:
     """Settle the fate of the rows that do not go in, and return those that do.
 
-    A word that is to be a misreading comes back as a row for its entry. Such rows come last, since
-    their entry may be among the others.
+    A word that is to be a form or a misreading comes back as a row for its entry. Such rows come
+    last, since their entry may be among the others.
     """
     vocabulary = guard.vocabulary
     rows = incoming[[*cell_columns(incoming), KEY, FILE]]
@@ -42,10 +42,10 @@ def admit(incoming: pd.DataFrame, guard: WordGuard, allow_rejected: bool) -> pd.
     guard.hold_clashes(incoming, rows[to_add], rows[KEY][to_add & is_open(incoming)])
     added = rows[to_add & is_open(incoming)]
 
-    misread = rows[(decisions == "misreading") & is_open(incoming)]
-    if misread.empty:
+    to_list = rows[decisions.isin(LISTED_UNDER) & is_open(incoming)]
+    if to_list.empty:
         return added
-    for_entries = _rows_for_entries(incoming, misread, added, vocabulary)
+    for_entries = _rows_for_entries(incoming, to_list, decisions[to_list.index], added, vocabulary)
     guard.hold_clashes(incoming, for_entries, added[KEY])
     for_entries = for_entries[is_open(incoming)[for_entries.index]]
     return pd.concat([with_columns(added, list(for_entries)), for_entries])
@@ -65,7 +65,7 @@ def _decisions(incoming: pd.DataFrame, word_column: str) -> pd.Series:
     decisions = word_keys(incoming[CHOICE])
     incoming.loc[decisions == "", [FATE, REASON]] = [Fate.UNDECIDED, ""]
     unknown = decisions[is_open(incoming) & ~decisions.isin(DECISIONS)]
-    way_out = "Choose add, reject or misreading."
+    way_out = "Choose add, reject, misreading or form."
     hold(incoming, unknown.map(lambda text: f"the decision is {quoted(text)}. {way_out}"))
 
     decided = incoming[is_open(incoming)]
@@ -91,11 +91,16 @@ def _reject(incoming: pd.DataFrame, to_reject: pd.Series, vocabulary: Stored) ->
 
 
 def _rows_for_entries(
-    incoming: pd.DataFrame, misread: pd.DataFrame, added: pd.DataFrame, vocabulary: Stored
+    incoming: pd.DataFrame,
+    to_list: pd.DataFrame,
+    decisions: pd.Series,
+    added: pd.DataFrame,
+    vocabulary: Stored,
 ) -> pd.DataFrame:
-    """Each misread word as a row of its entry, with itself under `misreadings`."""
+    """Each word as a row of its entry, with itself under `forms` or `misreadings`."""
     word_column = vocabulary.word_column
-    chosen = with_columns(incoming.loc[misread.index], [CHOSEN_ENTRY])[CHOSEN_ENTRY]
+    words = to_list[word_column]
+    chosen = with_columns(incoming.loc[to_list.index], [CHOSEN_ENTRY])[CHOSEN_ENTRY]
     keys = vocabulary.keys_of(chosen)
     # `reindex` gives a missing value for the position -1, which stands for "not found".
     stored = vocabulary.words.reindex(vocabulary.find(keys))
@@ -104,15 +109,18 @@ def _rows_for_entries(
     is_found = entry_words.notna() & (chosen != "")
 
     reasons = []
-    for form, name in zip(misread.loc[~is_found, word_column], chosen[~is_found], strict=True):
+    lost = to_list.index[~is_found]
+    for word, decision, name in zip(words[lost], decisions[lost], chosen[lost], strict=True):
         entry = f"{quoted(name)}, which is not an entry" if name else "no entry"
         reasons.append(
-            f"{quoted(form)} is to be a misreading of {entry}. Correct {quoted(NEAREST)}."
+            f"{quoted(word)} is to be a {decision} of {entry}. Correct {quoted(NEAREST)}."
         )
-    hold(incoming, text_series(reasons, misread.index[~is_found]))
+    hold(incoming, text_series(reasons, lost))
 
-    rows = misread.copy()
-    rows["misreadings"] = misread[word_column].map(lambda form: lists.join_cell([form]))
+    rows = to_list.copy()
+    cells = words.map(lambda word: lists.join_cell([word]))
+    for decision, column in LISTED_UNDER.items():
+        rows[column] = cells.where(decisions == decision, "")
     rows[word_column] = entry_words
     rows[KEY] = keys
     return rows[is_found]

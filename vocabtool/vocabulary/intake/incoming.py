@@ -27,7 +27,7 @@ REASON = " reason"  # why it is held
 DAMAGED = " damaged"  # its word is not what was typed
 
 CHOICE = " decision"  # of an editor, in a review sheet
-CHOSEN_ENTRY = " nearest"  # that the word is a misreading of
+CHOSEN_ENTRY = " nearest"  # that the word is a form or a misreading of
 EXPORT_ID = " id"  # of the exported row that this one comes from
 EXPORT_LOWER = " lower"  # as it came back in an export
 STEERING = {DECISION: CHOICE, NEAREST: CHOSEN_ENTRY, ROW_ID: EXPORT_ID}  # by a sheet's headers

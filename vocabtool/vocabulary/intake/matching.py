@@ -43,7 +43,8 @@ class Matcher:
                     f"{place}: the words come from another column, so {quoted(name)} has no place. "
                     f"Use {option('ignore', [name])}, or {option('rename', {name: 'NEW'})}."
                 )
-            if column not in present and self._may_add(name):
+            brings_forms = self._is_forms(name) and source.table.has_content(position)
+            if column not in present and (brings_forms or self._may_add(name)):
                 column = self._let_in(name)
                 added.append(column)
             if column in matched:
@@ -82,6 +83,10 @@ class Matcher:
     def _may_add(self, name: str) -> bool:
         is_set = headers.named(name, self._options.set) is not None
         return self._vocabulary.is_new or self._options.add_columns or is_set
+
+    def _is_forms(self, name: str) -> bool:
+        """A dictionary brings this column unasked, so it needs no leave to enter."""
+        return not self._is_keyed and role(name) == "forms"
 
     def _let_in(self, name: str) -> str:
         column = self._role(name)
