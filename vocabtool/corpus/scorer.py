@@ -165,7 +165,7 @@ class Scorer:
             if ours == theirs:
                 continue
             if name == "vocabulary":
-                cause = "other phrases, misreadings or words to stem"
+                cause = "other phrases, forms, misreadings or words to stem"
             else:
                 cause = f"{name} {theirs or 'off'}, not {ours or 'off'}"
             raise VocabtoolError(

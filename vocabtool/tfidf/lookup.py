@@ -1,7 +1,7 @@
-"""Which term a form counts as.
+"""Which term a token counts as.
 
-It is the first of these that exists: an entry, a misreading's entry, an entry with the form's
-stem, and the form's own key.
+It is the first of these that exists: an entry, a form's entry, a misreading's entry, one of these
+three with the same plain spelling, an entry with the token's stem, and its own plain key.
 """
 
 from functools import cached_property
@@ -14,11 +14,18 @@ from vocabtool.interface import option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I32, I64, Bools, Strings
 from vocabtool.native.interning import Interner
+from vocabtool.spelling.typography import plain_spellings
 from vocabtool.tfidf.options import Options
 from vocabtool.tfidf.phrases import Phrases
 from vocabtool.tfidf.stems import StemIndex
 from vocabtool.tfidf.tokenize import are_single_tokens, character_classes
 from vocabtool.words import Terms, cleaned, keys, lowered, match_keys, stemmer
+
+# What the vocabulary lists a key as. Where it lists one twice, the earlier kind wins.
+ENTRY = 0
+FORM = 1
+MISREADING = 2
+UNLISTED = 3
 
 
 class Lookup:
@@ -34,26 +41,42 @@ class Lookup:
         # The other tokenizers lower-case every token.
         self.case_sensitive = self.vocabulary.case_sensitive and self.tokenizer == "words"
         self.entry_keys = self.vocabulary.keys
+        self._forms = self.vocabulary.forms
         self._misreadings = self.vocabulary.misreadings
         if self.vocabulary.case_sensitive and not self.case_sensitive:
             self.entry_keys = lowered(self.entry_keys)
+            self._forms = lowered(self._forms)
             self._misreadings = lowered(self._misreadings)
 
-        spellings = arrays.concat([self.entry_keys, self._misreadings])
-        self._number_spellings(spellings)
-        self._find_phrases(spellings)
+        listed = arrays.concat([self.entry_keys, self._forms, self._misreadings])
+        self._number_keys(listed)
+        self._find_phrases(listed)
         self.classes = self.phrases.classes if self.phrases else character_classes(self.tokenizer)
         self.split_stop_words = self._unmatchable_stop_words()
 
-    def _number_spellings(self, spellings: Strings) -> None:
-        """The distinct entries get the numbers below `_entry_count`, and misreadings the rest."""
-        self._spellings = Interner(len(spellings))
-        numbers = self._spellings.add(spellings)
+    def _number_keys(self, listed: Strings) -> None:
+        """Give each listed key a number, a row and a kind. The entries' numbers come first."""
+        entry_rows = np.arange(len(self.entry_keys))
+        rows = np.concatenate([entry_rows, self.vocabulary.form_of, self.vocabulary.misread])
+        sizes = [len(self.entry_keys), len(self._forms), len(self._misreadings)]
+        kinds = np.repeat(np.array([ENTRY, FORM, MISREADING], np.uint8), sizes)
+
+        # Plain spellings come last, so that each exact key wins over them.
+        plain = self.plain(listed)
+        if plain is not listed:
+            differs = ~arrays.equal(plain, listed)
+            listed = arrays.concat([listed, arrays.pick(plain, differs)])
+            rows = np.concatenate([rows, rows[differs]])
+            kinds = np.concatenate([kinds, kinds[differs]])
+
+        self._listed = Interner(len(listed))
+        numbers = self._listed.add(listed)
         self._entry_count = int(numbers[: len(self.entry_keys)].max(initial=-1)) + 1
-        rows = np.concatenate([np.arange(len(self.entry_keys)), self.vocabulary.misread])
-        # One place more answers for the number -1. Written backwards, a spelling's first row wins.
-        self._row_of_spelling = np.full(len(self._spellings) + 1, -1, np.int32)
-        self._row_of_spelling[numbers[::-1]] = rows[::-1]
+        # One place more answers for the number -1. Written backwards, a key's first listing wins.
+        self._rows = np.full(len(self._listed) + 1, -1, np.int32)
+        self._rows[numbers[::-1]] = rows[::-1]
+        self._kinds = np.full(len(self._listed) + 1, UNLISTED, np.uint8)
+        self._kinds[numbers[::-1]] = kinds[::-1]
 
     def _find_phrases(self, spellings: Strings) -> None:
         """Spellings that are not one token are phrases, which only the tokenizer "words" finds."""
@@ -75,50 +98,86 @@ class Lookup:
         is_phrase = arrays.among(split, keys(self._phrase_keys))
         return arrays.pick(split, ~is_phrase).to_pylist()
 
-    def keys(self, forms: Strings) -> Strings:
+    def keys(self, spellings: Strings) -> Strings:
         if self.tokenizer == "words":
-            return match_keys(forms, self.case_sensitive)
-        return lowered(forms)
+            return match_keys(spellings, self.case_sensitive)
+        return lowered(spellings)
+
+    def plain(self, keys: Strings) -> Strings:
+        """Without typography, which the other tokenizers leave as it is, like their libraries."""
+        return plain_spellings(keys) if self.tokenizer == "words" else keys
+
+    def rows(self, keys: Strings) -> I32:
+        """The row that each key counts as, as an entry or a form, also by plain spelling; or -1."""
+        return self._rows_of_words(self._numbers(keys, self.plain(keys)))
 
     def entries(self, terms: Strings) -> I32:
         """Each term's row in the vocabulary, or -1."""
-        if not len(self._spellings):
+        if not len(self._listed):
             return np.full(len(terms), -1, np.int32)
-        numbers = self._spellings.find(terms)
-        return np.where(numbers < self._entry_count, self._row_of_spelling[numbers], -1)
+        return self._rows_of_words(self._listed.find(terms))
+
+    def _rows_of_words(self, numbers: I32) -> I32:
+        return np.where(self._kinds[numbers] == MISREADING, -1, self._rows[numbers])
+
+    def _numbers(self, keys: Strings, plain: Strings) -> I32:
+        """Among the listed keys: of each key itself, or else of its plain spelling, or else -1."""
+        numbers = self._listed.find(keys)
+        if plain is not keys:
+            unlisted = numbers < 0
+            numbers[unlisted] = self._listed.find(arrays.pick(plain, unlisted))
+        return numbers
 
     def are_stop_words(self, terms: Strings) -> Bools:
-        if self.case_sensitive and len(self._stop_words):
+        if not len(self._stop_words):
+            return np.zeros(len(terms), bool)
+        if self.case_sensitive:
             terms = keys(terms)
-        return arrays.among(terms, self._stop_words)
+        return arrays.among(self.plain(terms), self.plain(self._stop_words))
+
+    def are_rejected(self, terms: Strings) -> Bools:
+        """Also by plain spelling."""
+        return arrays.among(self.plain(terms), self._rejected)
+
+    @cached_property
+    def _rejected(self) -> Strings:
+        return self.plain(self.keys(self.vocabulary.rejected))
 
     def distinct_entries(self) -> Strings:
-        return self._spellings.strings()[: self._entry_count]
+        return self._listed.strings()[: self._entry_count]
 
-    def terms(self, form_keys: Strings) -> tuple[Strings, I32]:
+    def terms(self, keys: Strings) -> tuple[Strings, I32]:
         """The term of each key, and the row that it is a misreading of, or -1."""
-        misread = np.full(len(form_keys), -1, np.int32)
-        if self.language and not self.has_vocabulary:
-            stems = stemmer(self.language)(form_keys)
-            # Being a stop word does not pass through a stem, in either direction.
-            unstemmed = self.are_stop_words(form_keys) | self.are_stop_words(stems)
-            return arrays.choose(unstemmed, form_keys, stems), misread
-        if not self.language and not len(self._misreadings):
-            return form_keys, misread
+        plain = self.plain(keys)
+        misread = np.full(len(keys), -1, np.int32)
+        if not self.has_vocabulary:
+            return self._own_stems(plain) if self.language else plain, misread
+        lists_only_entries = len(self._listed) == self._entry_count
+        if lists_only_entries and plain is keys and not self.language:
+            return keys, misread
 
-        numbers = self._spellings.find(form_keys)
-        is_misreading = numbers >= self._entry_count
-        misread[is_misreading] = self._row_of_spelling[numbers[is_misreading]]
-        rows = misread.copy()
+        numbers = self._numbers(keys, plain)
+        rows = self._rows[numbers]
+        kinds = self._kinds[numbers]
+        misread[kinds == MISREADING] = rows[kinds == MISREADING]
+        # A stop word stays its own term, so that it is dropped and its entry is not.
+        is_stop_word = self.are_stop_words(plain)
+        rows[is_stop_word & (kinds == FORM)] = -1
         if self.language:
-            unknown = (numbers < 0) & ~self.are_stop_words(form_keys)
-            rows[unknown] = self._stems.nearest(arrays.pick(form_keys, unknown))
+            unknown = (kinds == UNLISTED) & ~is_stop_word
+            rows[unknown] = self._stems.nearest(arrays.pick(plain, unknown))
         found = np.flatnonzero(rows >= 0)
-        return arrays.replace(form_keys, found, arrays.pick(self.entry_keys, rows[found])), misread
+        return arrays.replace(plain, found, arrays.pick(self.entry_keys, rows[found])), misread
+
+    def _own_stems(self, keys: Strings) -> Strings:
+        stems = stemmer(self.language or "")(keys)
+        # Being a stop word does not pass through a stem, in either direction.
+        unstemmed = self.are_stop_words(keys) | self.are_stop_words(stems)
+        return arrays.choose(unstemmed, keys, stems)
 
     @cached_property
     def _stems(self) -> StemIndex:
-        return StemIndex(self.entry_keys, self._stem_targets(), self.language or "")
+        return StemIndex(self.plain(self.entry_keys), self._stem_targets(), self.language or "")
 
     def _stem_targets(self) -> I64:
         """The rows that a stem can lead to. Keep, drop and stop hold for the very word alone."""
@@ -135,12 +194,22 @@ class Lookup:
             parts += [arrays.pick(self.entry_keys, self._stem_targets()), self._stop_words]
         else:
             parts += [arrays.strings([]), arrays.strings([])]
+        forms = self._forms_with_entries()
+        if len(forms):
+            parts.append(forms)
         digest = sha256(bytes([self.case_sensitive]))
         for part in parts:
             data, offsets = arrays.buffers(arrays.pick(part, arrays.sort_order(part)))
             digest.update(data.data)
             digest.update(offsets.data)
         return digest.hexdigest()
+
+    def _forms_with_entries(self) -> Strings:
+        """Each form that counts as an entry, joined to that entry's key."""
+        numbers = np.flatnonzero(self._kinds == FORM)
+        forms = arrays.pick(self._listed.strings(), numbers)
+        entries = arrays.pick(self.entry_keys, self._rows[numbers])
+        return arrays.pick(arrays.join([forms, entries], "\0"), ~self.are_stop_words(forms))
 
 
 def _stemming_language(options: Options, vocabulary: Terms) -> str | None:
