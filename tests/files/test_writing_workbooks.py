@@ -12,7 +12,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from odf import config, opendocument, style
+from odf import config, office, opendocument, style
 from odf.element import Element
 from support import libreoffice
 
@@ -162,3 +162,27 @@ def test_what_a_sheet_cannot_hold_is_refused(ending, cells, cause):
     with pytest.raises(VocabtoolError, match=cause):
         written(ending, Sheet("sheet", pa.table(cells)))
     assert not list(Path().iterdir())
+
+
+@both_formats
+def test_notes_on_the_header(ending):
+    notes = {
+        "word": "As <written> & seen.",
+        "decision": "yes: " + "it stays " * 20 + "\nno: it goes",
+    }
+    sheet = Sheet("review", REVIEW, notes=notes)
+    path = written(ending, sheet)
+    assert path.read_bytes() == written(ending, sheet, name="again").read_bytes()
+    as_ods = libreoffice(path, "ods")
+    as_xlsx = libreoffice(path, "xlsx")
+    for file in (path, as_ods, as_xlsx):
+        assert [cells[0] for cells in columns(file)] == REVIEW.column_names
+    header = openpyxl.load_workbook(as_xlsx).active[1]
+    assert {cell.value: cell.comment.text for cell in header if cell.comment} == notes
+    boxes = opendocument.load(as_ods).getElementsByType(office.Annotation)
+    assert inches(boxes[1].getAttribute("width")) > 4
+    assert inches(boxes[1].getAttribute("height")) > 1
+
+
+def inches(length):
+    return float(length[:-2]) / {"in": 1, "cm": 2.54}[length[-2:]]

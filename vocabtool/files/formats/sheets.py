@@ -24,11 +24,13 @@ class Sheet:
     """A sheet to write, with the column names as its header.
 
     Numbers become number cells, and all else becomes text cells. Each column that is named in
-    `choices` gets a drop-down.
+    `choices` gets a drop-down. Each that is named in `notes` gets a comment on its header, which
+    only a workbook can hold.
     """
 
     name: str
     table: pa.Table
     hidden: bool = False
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    notes: Mapping[str, str] = field(default_factory=dict)
     quote_all: bool = False  # as CSV

@@ -5,6 +5,7 @@ So they build a workbook that has only the headers. We copy that, and stream the
 rendered by Arrow a column at a time.
 """
 
+import textwrap
 from collections.abc import Callable, Iterator
 from html import escape
 
@@ -26,6 +27,11 @@ NARROWEST = 8
 WIDEST = 70
 MARGIN = 2
 FILTER_BUTTON = 4
+
+# The box of a note, in pixels, with room for a font of 10 points
+NOTE_WIDTH = 400
+NOTE_LINE_HEIGHT = 18
+NOTE_LINE_LENGTH = 50  # in characters
 
 
 def rendered(sheet: Sheet, rows_xml: Callable[[pa.Table, int], Strings]) -> Iterator[bytes]:
@@ -58,3 +64,9 @@ def widths(sheet: Sheet) -> list[int]:
         wanted = max(nearly_longest + MARGIN, len(name) + FILTER_BUTTON, NARROWEST)
         result.append(min(wanted, WIDEST))
     return result
+
+
+def note_height(note: str) -> int:
+    """In pixels. A spreadsheet cuts off what the box has no room for."""
+    wrapped = [textwrap.wrap(line, NOTE_LINE_LENGTH) or [""] for line in note.splitlines()]
+    return (sum(map(len, wrapped)) + 1) * NOTE_LINE_HEIGHT

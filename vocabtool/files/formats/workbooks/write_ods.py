@@ -11,8 +11,8 @@ from typing import IO
 from zipfile import ZipFile, ZipInfo
 
 import pyarrow as pa
-from odf import config, number, style, table, text
-from odf.element import Text
+from odf import config, number, office, style, table, text
+from odf.element import Element, Text
 from odf.namespaces import nsdict
 from odf.opendocument import OpenDocument, OpenDocumentSpreadsheet
 
@@ -23,6 +23,7 @@ from vocabtool.native import arrays
 from vocabtool.native.arrays import Strings
 
 CM_PER_CHARACTER = 0.19
+PIXELS_PER_INCH = 96
 FROZEN_HEADER = [  # a view's settings: name, type and value
     ("VerticalSplitMode", "short", "2"),  # frozen,
     ("VerticalSplitPosition", "int", "1"),  # under one row,
@@ -43,7 +44,19 @@ DATE_PARTS = {
 # replace those declarations.
 _ONE_AT_A_TIME = threading.Lock()
 _DECLARATIONS = re.compile(rb'( xmlns:\S+="[^"]*")+')
-_PREFIXES = ["config", "fo", "meta", "number", "of", "office", "ooo", "style", "table", "text"]
+_PREFIXES = [
+    "config",
+    "fo",
+    "meta",
+    "number",
+    "of",
+    "office",
+    "ooo",
+    "style",
+    "svg",
+    "table",
+    "text",
+]
 _DOCUMENT_DECLARATIONS = "".join(
     f' xmlns:{prefix}="{uri}"' for uri, prefix in list(nsdict.items()) if prefix in _PREFIXES
 ).encode()
@@ -168,16 +181,33 @@ def _add_drop_downs(document: OpenDocument, sheets: Sequence[Sheet]) -> None:
 def _add_table(document: OpenDocument, sheet: Sheet) -> None:
     visibility = "hidden" if sheet.hidden else "shown"
     element = table.Table(name=sheet.name, stylename=visibility, parent=document.spreadsheet)
-    for column, width in zip(sheet.table.columns, body.widths(sheet), strict=True):
+    widths = body.widths(sheet)
+    for column, width in zip(sheet.table.columns, widths, strict=True):
         table.TableColumn(
             stylename=f"width{width}",
             defaultcellstylename="number" if values.is_numeric(column) else "text",
             parent=element,
         )
     header = table.TableRow(parent=element)
-    for xml in _text_xml(arrays.strings(sheet.table.column_names)).to_pylist():
+    names = sheet.table.column_names
+    for name, xml in zip(names, _text_xml(arrays.strings(names)).to_pylist(), strict=True):
         cell = table.TableCell(valuetype="string", stylename="header", parent=header)
+        if name in sheet.notes:  # it has to come before the cell's text
+            _add_note(cell, sheet.notes[name], left=sum(widths[: names.index(name)]))
         text.P(parent=cell).appendChild(_ReadyXml(xml))
+
+
+def _add_note(cell: Element, note: str, left: int) -> None:
+    """`left` is where the cell starts, in characters."""
+    box = office.Annotation(
+        x=f"{left * CM_PER_CHARACTER + 1:.2f}cm",  # without a place, LibreOffice ignores the size
+        y="1cm",
+        width=f"{body.NOTE_WIDTH / PIXELS_PER_INCH:.2f}in",
+        height=f"{body.note_height(note) / PIXELS_PER_INCH:.2f}in",
+        parent=cell,
+    )
+    for line in note.splitlines():
+        text.P(text=line, parent=box)
 
 
 class _ReadyXml(Text):  # type: ignore[misc]

@@ -12,6 +12,7 @@ import numpy as np
 import pyarrow as pa
 from openpyxl import Workbook
 from openpyxl.cell import Cell
+from openpyxl.comments import Comment
 from openpyxl.styles import Font
 from openpyxl.styles.numbers import FORMAT_TEXT
 from openpyxl.utils import get_column_letter
@@ -82,6 +83,10 @@ def _add_header(worksheet: Worksheet, sheet: Sheet) -> None:
         cell.data_type = "s"  # openpyxl takes =Summe for a formula, and #N/A for an error
         cell.number_format = FORMAT_TEXT
         cell.font = HEADER_FONT
+        if name in sheet.notes:
+            note = sheet.notes[name]
+            height = body.note_height(note)
+            cell.comment = Comment(note, "vocabtool", height=height, width=body.NOTE_WIDTH)
 
 
 def _format_columns(worksheet: Worksheet, sheet: Sheet) -> None:
