@@ -2,6 +2,7 @@
 
 damage            words that a wrong encoding has damaged
 typography        the plain spelling of ligatures, curly apostrophes and old letters
+compounds         words that are made of known words
 trigram_cells     the cells of the derived column
 letters           words as code points, and which letters look alike
 trigrams          the entries that are worth comparing with a query
