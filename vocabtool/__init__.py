@@ -35,11 +35,11 @@ if TYPE_CHECKING:
     from vocabtool.corpus.model import Tfidf
     from vocabtool.corpus.scan import scan
     from vocabtool.corpus.shortener import Shortener
+    from vocabtool.corpus.suggest import suggest
     from vocabtool.corpus.vectorizer import TfidfVectorizer
     from vocabtool.errors import VocabtoolError
     from vocabtool.tfidf.formulas import formulas
     from vocabtool.vocabulary.api import Vocabulary, extend_frame
-    from vocabtool.vocabulary.suggest import suggest
     from vocabtool.words import clean, key
 else:
     # A type checker must not see `__getattr__`, or it would accept every misspelt name.
@@ -58,7 +58,7 @@ else:
         "scan": "corpus.scan",
         "score": "corpus.commands",
         "shorten": "corpus.commands",
-        "suggest": "vocabulary.suggest",
+        "suggest": "corpus.suggest",
         "thresholds": "analysis.thresholds",
     }
 

@@ -1,22 +1,28 @@
 """The compiled search against the definition of its distance."""
 
+import itertools
+import math
 import random
 import unicodedata
 from functools import cache
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import read
 
 from vocabtool.native import arrays
 from vocabtool.spelling import misreading_costs as costs
-from vocabtool.spelling.index import Index
-from vocabtool.spelling.letters import LONGEST
+from vocabtool.spelling.alignment import MOST_EDITS, align
+from vocabtool.spelling.index import Index, Weights
+from vocabtool.spelling.letter_model import LetterModel
+from vocabtool.spelling.letters import LONGEST, Words, first_capitals
+from vocabtool.spelling.rarity import count_families
 from vocabtool.words import Terms
 
-ROWS = [line.split("\t") for line in read(costs.TABLE).splitlines()[1:]]
-LEARNT = {(meant, seen): float(cost) for meant, seen, cost in ROWS}
+LEARNT = {}
+for meant, seen, cost in costs._usual_edits():
+    LEARNT[meant, seen] = LEARNT.get((meant, seen), 0) + math.exp(-cost)
 IMPOSSIBLE = 1e6
 UNLISTED = {  # by the letters that a step takes of the entry and of the query
     (1, 1): costs.CHANGED,
@@ -37,11 +43,11 @@ def step_cost(meant, seen):
     if meant == seen:
         return 0
     if len(meant) == 2 and meant == seen[::-1]:
-        return costs.SWAP_COST / costs.UNIT
-    cost = LEARNT.get((meant, seen), UNLISTED[len(meant), len(seen)])
-    if len(meant) == len(seen) == 1 and bare(meant) == bare(seen):
-        return min(cost, costs.ACCENT_COST / costs.UNIT)
-    return cost
+        return costs.SWAP
+    is_accent = len(meant) == len(seen) == 1 and bare(meant) == bare(seen)
+    unlisted = costs.ACCENT if is_accent else UNLISTED[len(meant), len(seen)]
+    chance = LEARNT.get((meant, seen), 0) + math.exp(-unlisted)
+    return -math.log(chance) if chance else IMPOSSIBLE
 
 
 @cache
@@ -56,7 +62,11 @@ def distance(meant, seen):
 
 def nearest(entries, queries, top, **options):
     index = Index(Terms.of(arrays.strings(entries)))
-    return index.nearest(arrays.strings(queries), top, **options)
+    weights = Weights.of(costs.usual_costs(), np.zeros(len(index)))
+    found, found_costs = index.nearest(
+        index.queries(arrays.strings(queries)), top, weights, **options
+    )
+    return np.append(index.rows, -1)[found], found_costs
 
 
 @given(st.lists(WORDS, max_size=25), st.lists(WORDS, min_size=1, max_size=3), st.integers(1, 4))
@@ -83,3 +93,37 @@ def test_with_more_entries_than_candidates_each_finds_itself():
     entries = list(dict.fromkeys(words))
     rows, _ = nearest(entries, entries[:600], top=3, candidates=50)
     assert rows[:, 0].tolist() == list(range(600))
+
+
+@given(WORDS, WORDS)
+def test_the_listed_edits_add_up_to_the_distance(entry, query):
+    index = Index(Terms.of(arrays.strings([entry])))
+    table = costs.usual_costs()._replace(swap=costs.NEVER, accent=costs.NEVER)
+    queries = index.queries(arrays.strings([query]))
+    found = align(queries, index.words, np.zeros((1, 1), np.int32), table)
+    edits = found.edits[found.edits >= 0]
+    if len(edits) < MOST_EDITS:
+        assert table.edits[edits].sum() == found.costs[0, 0]
+    else:
+        assert table.edits[edits].sum() <= found.costs[0, 0]
+
+
+@given(st.lists(st.text("ab", min_size=1, max_size=5), min_size=1, unique=True))
+def test_a_family_is_the_words_that_start_with_one(entries):
+    words = arrays.strings(entries)
+    sizes = np.ones(len(entries), np.int32)
+    count_families(Words.of(words, first_capitals(words)), arrays.sort_order(words), sizes)
+    assert sizes.tolist() == [
+        sum(e.startswith(start) for e in entries) for start in sorted(entries)
+    ]
+
+
+def test_the_letter_model_gives_chances_and_keeps_words_apart():
+    def words(texts):
+        return Words.of(arrays.strings(texts), np.zeros(len(texts), np.uint8))
+
+    model = LetterModel(words(["ab", "abab", "ba", "b"] * 200))
+    every = ["".join(w) for size in range(9) for w in itertools.product("ab", repeat=size)]
+    together = model.costs(words(every))
+    assert np.exp(-together).sum() == pytest.approx(1, abs=0.02)
+    assert together[:40] == pytest.approx([model.costs(words([word]))[0] for word in every[:40]])

@@ -16,6 +16,7 @@ def scan(
     context: Context,
     corpus: shared.Corpus,
     limit: Annotated[int | None, value("N", "The most rows to list. By default, 2000.")] = None,
+    decide: Annotated[bool, flag("--decide", "Fill in the decisions that are sure.")] = False,
     output: shared.Output = None,
     vocabulary: shared.Vocabulary = None,
     stem: shared.Stem = False,

@@ -143,6 +143,13 @@ def suggest(
     ] = None,
     header: shared.Header = None,
     top: Annotated[int | None, value("K", "How many entries for each word. By default, 5.")] = None,
+    corpus: Annotated[
+        list[Path] | None,
+        file("CORPUS", "Rank by the words and confusions of these texts. Can be repeated."),
+    ] = None,
+    column: Annotated[str | None, value("NAME", "The corpus's column of texts.")] = None,
+    sheet: shared.Sheet = None,
+    encoding: shared.Encoding = None,
     output: shared.Output = None,
     json: shared.Json = False,
 ) -> None:

@@ -1,151 +1,158 @@
-"""What a word that the vocabulary lacks looks like: an inflection, a compound, or a misreading."""
+"""What a word that the vocabulary lacks looks like: an old spelling, an inflection or a compound.
 
-from collections.abc import Iterator
+The rules are for German and English. They only suggest; `decisions` weighs them.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
 from vocabtool.native import arrays
-from vocabtool.tfidf.model import Model, at
+from vocabtool.native.arrays import F64, I64, Strings
+from vocabtool.spelling.compounds import LINKS, Compounds
+from vocabtool.spelling.index import Index
+from vocabtool.spelling.typography import plain_spellings
+from vocabtool.words import keys
 
-# German and English.
-ENDINGS = ["s", "n", "e", "en", "es", "er", "em", "ern", "ens", "nen", "ed", "ing"]
-LINKS = ["s", "es", "n", "en"]  # between the members of a compound
-SHORTEST_MEMBER = 3
-MOST_MEMBERS = 4
-LONGEST_COMPOUND = 60
-DETOUR = 1.0  # what a link, a dropped e, an ending or a very short member takes from a merit
-# The costs of a misreading, in nats.
-SURE = 6.5
-POSSIBLE = 11.0
+Rule = tuple[str, str]  # a pattern, and what replaces it
 
 
-class Nearest(NamedTuple):
-    """The entry that a word is most easily a misreading of."""
-
-    word: str
-    cost: float
-    occurrences: int  # in the corpus
+class Language(NamedTuple):
+    commonest_words: list[str]
+    spellings: list[Rule]  # from an old or regional one to today's
+    inflections: list[Rule]  # from a form to its word
 
 
-class KnownWord(NamedTuple):
-    word: str  # as the vocabulary spells it
-    merit: float  # grows with its count in the corpus
+GERMAN = Language(
+    commonest_words=["der", "die", "das", "und"],
+    spellings=[
+        ("th", "t"),  # Theil
+        ("ey", "ei"),  # seyn
+        ("ß", "ss"),  # daß
+        ("ss", "ß"),  # gross
+        ("ni(ß|ss)$", "nis"),
+        ("c([^hk])", r"k\1"),  # direct
+        ("c([eiä])", r"z\1"),  # Medicin
+        ("(...)ir(en|t|e|ung)", r"\1ier\2"),  # citirt
+        ("^ae", "ä"),
+        ("^oe", "ö"),
+        ("^ue", "ü"),
+        ("([fgh])ie(b[st]|ng)", r"\1i\2"),  # giebt
+        ("dt", "t"),  # todt
+        ("ph", "f"),
+        ("aa", "a"),  # Waare
+    ],
+    inflections=[
+        ("^(.{3,})s$", r"\1"),
+        *((f"^(.{{4,}}){end}$", r"\1") for end in ["n", "e", "en", "es", "er", "em", "ern", "ens"]),
+        ("innen$", "in"),
+        *((r"^(.{6,})e[nrsm]?$", rf"\1{end}") for end in ["e", "en"]),
+    ],
+)
+ENGLISH = Language(
+    commonest_words=["the", "and", "of", "to"],
+    spellings=[
+        ("(...)our", r"\1or"),  # colour
+        ("(...)is(e|ing|at)", r"\1iz\2"),
+        ("(...)re(s?)$", r"\1er\2"),  # centre
+        ("(...)ll(ed|ing|er)", r"\1l\2"),
+    ],
+    inflections=[
+        ("^(.{2,}[^s])s$", r"\1"),
+        ("(..)ie[sd]$", r"\1y"),
+        ("(s|x|ch|sh)es$", r"\1"),
+        *((r"^(.{4,})(ed|ing)$", rf"\1{end}") for end in ["", "e"]),
+    ],
+)
+LETTERS_PER_MEMBER = 4  # about; shorter words join too easily by chance
 
 
-class Compound(NamedTuple):
-    """One way to read a word as entries. The better of two compares as greater."""
+class Hints(NamedTuple):
+    """For each word. An entry is one of the index, or -1."""
 
-    merit: float
-    pieces: list[str]  # the members, and the links between them
-
-
-class Hints:
-    def __init__(self, model: Model, words: list[str]) -> None:
-        """All that may be asked of the vocabulary about these words is looked up at once."""
-        lookup = model.lookup
-        statistics = model.statistics
-        wanted = list({piece for word in words for piece in _pieces(word.lower())})
-        if lookup.case_sensitive:
-            wanted += [piece.capitalize() for piece in wanted]
-        pieces = arrays.strings(wanted)
-        rows = lookup.entries(pieces)
-        known = arrays.pick(pieces, rows >= 0)
-        spellings = arrays.pick(lookup.vocabulary.words, rows[rows >= 0]).to_pylist()
-        merits = np.log1p(at(statistics.count, statistics.index.find(known))).tolist()
-        self._known = {
-            piece.lower(): KnownWord(spelling, merit)
-            for piece, spelling, merit in zip(known.to_pylist(), spellings, merits, strict=True)
-        }
-
-    def of(self, word: str, count: int, nearest: Nearest) -> str:
-        """The hint for one of the words, which the corpus has so many times. It may be blank."""
-        word = word.lower()
-        if base := self._base(word):
-            return f"inflection of {base.word}"
-        compound = self._best_compound(word)
-        misreading = f"likely misreading of {nearest.word}"
-
-        # A misreading is rarer than the word that it stands for.
-        is_rare = count < nearest.occurrences or (count <= 3 and not compound)
-        if len(word) > 3 and nearest.cost <= SURE and is_rare:
-            return misreading
-        if compound:
-            return f"compound: {' + '.join(compound.pieces)}"
-        is_very_rare = 3 * count <= nearest.occurrences or count == 1
-        if len(word) > 5 and nearest.cost <= POSSIBLE and is_very_rare:
-            return misreading
-        return ""
-
-    def _base(self, word: str) -> KnownWord | None:
-        """The entry of which this is an inflection."""
-        for base in _possible_bases(word):
-            if base in self._known:
-                return self._known[base]
-        return None
-
-    def _best_compound(self, word: str) -> Compound | None:
-        """The fewest known words that make it up, and of those the commonest."""
-        if len(word) > LONGEST_COMPOUND:
-            return None
-        # Short words join easily by chance, so the members need about four letters each.
-        most = min(MOST_MEMBERS, (len(word) + 1) // 4)
-        for members in range(2, most + 1):
-            if best := max(self._compounds(word, members), default=None):
-                return best
-        return None
-
-    def _compounds(self, word: str, members: int) -> Iterator[Compound]:
-        """Each way to read the word as so many entries."""
-        if members == 1:
-            yield from self._last_members(word)
-            return
-        for entry, link, rest, detours in self._first_members(word):
-            start = [entry.word, link] if link else [entry.word]
-            for end in self._compounds(rest, members - 1):
-                yield Compound(entry.merit + end.merit - DETOUR * detours, start + end.pieces)
-
-    def _last_members(self, word: str) -> Iterator[Compound]:
-        if entry := self._known.get(word):
-            yield Compound(entry.merit, [entry.word])
-        elif len(word) > 5 and (base := self._base(word)):
-            yield Compound(base.merit - DETOUR, [base.word])
-
-    def _first_members(self, word: str) -> Iterator[tuple[KnownWord, str, str, int]]:
-        """Each entry that can start the word, with its link, the rest, and the detours taken."""
-        for end in range(SHORTEST_MEMBER, len(word)):
-            start = word[:end]
-            rest = word[end:]
-            if entry := self._known.get(start):
-                detours = 1 if end == SHORTEST_MEMBER else 0
-                yield entry, "", rest, detours
-                for link in LINKS:
-                    # No link is needed where the entry and the link are an entry together.
-                    is_needed = link == "s" or start + link not in self._known
-                    if is_needed and rest.startswith(link):
-                        yield entry, link, rest.removeprefix(link), detours + 1
-            elif end > SHORTEST_MEMBER and start + "e" in self._known:  # Zell-bereich
-                yield self._known[start + "e"], "", rest, 1
+    spelling_of: I64
+    habit: F64  # from 0 to 1: how well other words bear out that the corpus spells so
+    inflection_of: I64
+    compound: list[str]  # its parts, or nothing
 
 
-def _possible_bases(word: str) -> Iterator[str]:
-    for ending in ENDINGS:
-        if not word.endswith(ending):
-            continue
-        stem = word.removesuffix(ending)
-        shortest = 3 if ending == "s" else 4
-        if len(stem) >= shortest:
-            yield stem
-        if len(stem) > 5:
-            yield from (stem + other for other in ("e", "en") if other != ending)
+class Variants(NamedTuple):
+    """Other ways to write some words."""
+
+    words: I64  # the position of the word that each comes from
+    keys: Strings
+    rules: I64  # the number of the last rule that made each; -1 for a word as it was
 
 
-def _pieces(word: str) -> Iterator[str]:
-    """Every string that `Hints` may look up for this word."""
-    if len(word) > LONGEST_COMPOUND:
-        return
-    for start in [0, *range(SHORTEST_MEMBER, len(word))]:
-        yield from _possible_bases(word[start:])
-        for end in range(start + SHORTEST_MEMBER, len(word) + 1):
-            yield word[start:end]
-            yield word[start:end] + "e"
+def language_of(words: Strings, counts: I64) -> Language:
+    def tokens(language: Language) -> int:
+        return counts[arrays.among(words, arrays.strings(language.commonest_words))].sum()
+
+    return max([GERMAN, ENGLISH], key=tokens)
+
+
+def hints_for(words: Strings, index: Index, language: Language) -> Hints:
+    as_written = Variants(
+        np.arange(len(words)), plain_spellings(keys(words)), np.full(len(words), -1)
+    )
+    spellings = as_written
+    for number, rule in enumerate(language.spellings):  # one word may need several
+        spellings = _joined([spellings, _rewritten(spellings, rule, number)])
+    bases = _joined([_rewritten(spellings, rule, 0) for rule in language.inflections])
+
+    entries = index.find(arrays.concat([spellings.keys, bases.keys]))
+    spelled, inflected = np.split(entries, [len(spellings.words)])
+    # A name such as Denner is no inflection of denn.
+    has_capital = arrays.matches(words, r"^\p{Lu}")[bases.words]
+    is_small_entry = np.append(index.words.capitals, 0)[inflected] == 0
+    if language is GERMAN:
+        inflected[has_capital & is_small_entry] = -1
+
+    rules = _first_found(len(words), spellings.words, spelled, spellings.rules)
+    words_by_rule = np.bincount(rules + 1, minlength=1)[rules + 1]
+    return Hints(
+        spelling_of=_first_found(len(words), spellings.words, spelled, spelled),
+        habit=words_by_rule / (words_by_rule + 0.5),
+        inflection_of=_first_found(len(words), bases.words, inflected, inflected),
+        compound=_compounds(len(words), spellings, index),
+    )
+
+
+def _rewritten(variants: Variants, rule: Rule, number: int) -> Variants:
+    """Those that the rule changes."""
+    rewritten = pc.replace_substring_regex(variants.keys, *rule)
+    changed = ~arrays.equal(rewritten, variants.keys)
+    words = variants.words[changed]
+    return Variants(words, arrays.pick(rewritten, changed), np.full(len(words), number))
+
+
+def _joined(parts: list[Variants]) -> Variants:
+    words, texts, rules = zip(*parts, strict=True)
+    return Variants(np.concatenate(words), arrays.concat(texts), np.concatenate(rules))
+
+
+def _first_found(count: int, words: I64, entries: I64, values: I64) -> I64:
+    """For each of so many words, the value of its first variant that is an entry; or -1."""
+    found = np.flatnonzero(entries >= 0)[::-1]  # written backwards, the first wins
+    result = np.full(count, -1)
+    result[words[found]] = values[found]
+    return result
+
+
+def _compounds(count: int, spellings: Variants, index: Index) -> list[str]:
+    terms = index.terms
+    all_parts = Compounds(index.keys, terms.rejected).parts(spellings.keys)
+    chosen: dict[int, list[str]] = {}
+    for word, parts in zip(spellings.words.tolist(), all_parts, strict=True):
+        members = [part for part in parts if part not in LINKS]
+        if parts and LETTERS_PER_MEMBER * len(members) <= len("".join(parts)) + 1:
+            chosen.setdefault(word, parts)
+
+    # The members as the vocabulary writes them.
+    members = list({part for parts in chosen.values() for part in parts if part not in LINKS})
+    written = index.written(index.find(arrays.strings(members))).to_pylist()
+    names = dict(zip(members, written, strict=True))
+    return [
+        " + ".join(names.get(part, part) for part in chosen.get(word, [])) for word in range(count)
+    ]

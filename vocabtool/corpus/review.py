@@ -1,6 +1,6 @@
 """The rows of the review sheet: the missing words, their evidence, and what each is worth.
 
-A term here is its number in the corpus's statistics, and a form is one way in which it is written.
+A term here is its number in the corpus's statistics, and a spelling is one way to write it.
 """
 
 import re
@@ -10,24 +10,40 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.corpus.hints import Hints, Nearest
+from vocabtool.corpus.decisions import propose
+from vocabtool.corpus.hints import language_of
 from vocabtool.corpus.texts import Texts
 from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I64, Strings
+from vocabtool.native.arrays import F64, I32, I64, Strings
 from vocabtool.spelling.damage import CHARACTERS, MOST_WORD_LENGTH
 from vocabtool.spelling.index import Index
-from vocabtool.tfidf.model import Model, at
+from vocabtool.spelling.learning import learn
+from vocabtool.tfidf.count import Tokens
 from vocabtool.tfidf.scores import Bags, Scores
 from vocabtool.vocabulary.columns import DECISION, NEAREST
 from vocabtool.words import cleaned
 
-CANDIDATES = 100  # for the nearest entry: enough where one is near, and most words here have none
-CONTEXT = 45  # characters on each side
-SHORTEST_SHORTLIST = 6000
-# What a row is worth beside its frequency, by the first word of its hint. A word that is made of
-# known ones is nearly always one to add.
-HINT_WEIGHTS = {"compound": 12.0, "inflection": 4.0, "likely": 2.0, "": 1.0}
-LIKE_CODE = r"[\d_]|\p{Ll}\p{Lu}"
+SURE = 0.7  # the least confidence of a decision that is filled in
+CONTEXT = 30  # characters on each side
+LEAST_GAIN = 0.05  # of a token that is no word: rejecting it only shortens the next sheet
+CONFIDENCE = "vocabtool confidence"
+COLUMN_NOTES = {
+    "word": "A word of the corpus that the vocabulary lacks. The rows that gain most come first.",
+    DECISION: (
+        "add: it becomes an entry.\n"
+        f"form: it counts as the entry in {NEAREST}, and stays as written.\n"
+        "misreading: it counts as that entry, and is corrected in shortened texts.\n"
+        "reject: it is never listed again.\n"
+        "Blank: it is listed again next time."
+    ),
+    CONFIDENCE: "The estimated chance that the decision which was filled in is right.",
+    "vocabtool hint": "What the word looks like. It is a guess.",
+    NEAREST: "The entry for the decisions form and misreading. You can type another.",
+    "vocabtool context": "A place in the corpus, with the word in the middle.",
+    "vocabtool count": "How often the corpus has the word.",
+    "vocabtool df": "How many texts have it.",
+    "vocabtool score": "The most that it says about any one text, as a TF-IDF score.",
+}
 BLANKS_AND_CONTROLS = r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+"
 
 
@@ -35,8 +51,7 @@ class Evidence(NamedTuple):
     """A value for each of some terms."""
 
     best_scores: F64
-    commonest_forms: I64
-    first_texts: I64  # with that form
+    first_texts: I64  # with its commonest spelling
 
 
 def missing_terms(scores: Scores) -> I64:
@@ -48,107 +63,88 @@ def missing_terms(scores: Scores) -> I64:
     # `extend` would hold these two kinds.
     is_too_long = arrays.sizes(keys) > MOST_WORD_LENGTH
     is_damaged = arrays.matches(keys, "|".join(CHARACTERS))
-    is_rejected = arrays.among(keys, lookup.keys(lookup.vocabulary.rejected))
+    is_rejected = lookup.are_rejected(keys)
     return unknown[has_letter & ~is_too_long & ~is_damaged & ~is_rejected]
 
 
 def review_table(
-    scores: Scores, texts: Texts, missing: I64, limit: int, index: Index
+    scores: Scores, texts: Texts, missing: I64, index: Index, limit: int, decide: bool
 ) -> tuple[pa.Table, I64]:
-    """The rows of the most worthwhile missing terms, and those terms."""
-    statistics = scores.tokens.statistics
+    """The rows of the missing terms whose decision gains most tokens, and those terms."""
+    tokens = scores.tokens
+    statistics = tokens.statistics
+    spelling_counts = tokens.spelling_counts()
+    habits = learn(index, tokens.forms, spelling_counts)
 
-    # Hints are slow to find, so only a shortlist gets them.
-    worth = _worth_by_frequency(scores, missing)
-    shortlist = np.argsort(-worth, kind="stable")[: max(3 * limit, SHORTEST_SHORTLIST)]
-    terms = missing[shortlist]
-    evidence = _evidence(scores, terms)
-    written = arrays.pick(scores.tokens.forms, evidence.commonest_forms)
-    words = cleaned(written)
+    # Proposals are slow to find, so only a shortlist gets them.
+    by_count = np.lexsort((-statistics.df[missing], -statistics.count[missing]))
+    terms = missing[by_count[: 2 * limit]]
     counts = statistics.count[terms]
-    nearest = _nearest_entries(words, index, scores.model)
-    keys = arrays.pick(scores.terms, terms).to_pylist()
-    hints = list(map(Hints(scores.model, keys).of, keys, counts.tolist(), nearest))
+    spellings = _commonest_spellings(tokens, spelling_counts, terms)
+    written = arrays.pick(tokens.forms, spellings)
+    words = cleaned(written)
+    proposals = propose(words, counts, habits, language_of(statistics.terms, statistics.count))
 
-    worth = worth[shortlist] * _weights(words, hints)
-    rows = np.argsort(-worth, kind="stable")[:limit]
-    contexts = _contexts(texts, arrays.pick(written, rows).to_pylist(), evidence.first_texts[rows])
+    gains = counts * proposals.is_word.round(1).clip(min=LEAST_GAIN)
+    rows = np.argsort(-gains, kind="stable")[:limit]
+    evidence = _evidence(scores, terms[rows], spellings[rows])
+    is_sure = (proposals.confidence[rows] >= SURE) & decide
+    confidence = arrays.to_arrow(proposals.confidence[rows].round(2))
     columns = {
         "word": arrays.pick(words, rows),
-        DECISION: arrays.repeated("", len(rows)),
-        "vocabtool hint": arrays.strings(hints[row] for row in rows),
-        NEAREST: arrays.strings(nearest[row].word for row in rows),
-        "vocabtool context": contexts,
+        DECISION: arrays.choose(is_sure, arrays.pick(proposals.decision, rows), ""),
+        CONFIDENCE: pc.if_else(
+            arrays.to_arrow(is_sure), confidence, pa.nulls(len(rows), "float64")
+        ),
+        "vocabtool hint": arrays.pick(proposals.hint, rows),
+        NEAREST: arrays.pick(proposals.nearest, rows),
+        "vocabtool context": _contexts(
+            texts, arrays.pick(written, rows).to_pylist(), evidence.first_texts
+        ),
         "vocabtool count": counts[rows],
         "vocabtool df": statistics.df[terms[rows]],
-        "vocabtool score": evidence.best_scores[rows].round(2),
+        "vocabtool score": evidence.best_scores.round(2),
     }
+    if not decide:
+        del columns[CONFIDENCE]
     return arrays.table(**columns), terms[rows]
 
 
-def _worth_by_frequency(scores: Scores, terms: I64) -> F64:
-    """A word in many texts beats one that fills a single text, and a long one beats a short one."""
-    count = scores.tokens.statistics.count[terms]
-    df = scores.tokens.statistics.df[terms]
-    frequency = count**0.3 * df**0.7
-    # Once in each of many texts, like a translator's name.
-    is_boilerplate = (df > 20) & (count < 1.1 * df)
-    letters = arrays.to_numpy(pc.utf8_length(arrays.pick(scores.terms, terms)))
-    length_weight = (letters.clip(max=10) / 10) ** 2
-    return frequency * np.where(is_boilerplate, 0.15, 1) * length_weight
+def _places(wanted: I64, count: int) -> I32:
+    """Each number's place among the wanted, or -1. One more answers for the number -1."""
+    places = np.full(count + 1, -1, np.int32)
+    places[wanted] = np.arange(len(wanted))
+    return places
 
 
-def _weights(words: Strings, hints: list[str]) -> F64:
-    by_hint = np.array([HINT_WEIGHTS[re.split("[ :]", hint)[0]] for hint in hints])
-    return by_hint * np.where(arrays.matches(words, LIKE_CODE), 0.1, 1)
+def _commonest_spellings(tokens: Tokens, spelling_counts: I64, terms: I64) -> I64:
+    owners = _places(terms, len(tokens.statistics.terms))[tokens.term_of_form]
+    spellings = np.flatnonzero(owners >= 0)
+    # Sorted by term and then by falling count, each term's first spelling is its commonest.
+    spellings = spellings[np.lexsort((-spelling_counts[spellings], owners[spellings]))]
+    _, firsts = np.unique(owners[spellings], return_index=True)
+    return spellings[firsts]
 
 
-def _nearest_entries(words: Strings, index: Index, model: Model) -> list[Nearest]:
-    """For each word. Where the index has none, the entry is blank and infinitely far."""
-    ranked_rows, ranked_costs = index.nearest(words, 1, CANDIDATES)
-    found = np.flatnonzero(ranked_rows[:, 0] >= 0)
-    rows = ranked_rows[found, 0]
-    entries = arrays.pick(model.lookup.vocabulary.words, rows).to_pylist()
-    costs = ranked_costs[found, 0].tolist()
-    keys = arrays.pick(model.lookup.entry_keys, rows)
-    counts = at(model.statistics.count, model.statistics.index.find(keys)).tolist()
-
-    nearest = [Nearest(word="", cost=np.inf, occurrences=0) for _ in range(len(words))]
-    for position, entry, cost, count in zip(found, entries, costs, counts, strict=True):
-        nearest[position] = Nearest(word=entry, cost=cost, occurrences=count)
-    return nearest
-
-
-def _evidence(scores: Scores, terms: I64) -> Evidence:
-    # A term's place among `terms`, or -1. The extra last one answers for a form without a term.
-    place_of_term = np.full(len(scores.terms) + 1, -1, np.int32)
-    place_of_term[terms] = np.arange(len(terms))
-    is_wanted_form = place_of_term[scores.tokens.term_of_form] >= 0
-    forms = np.flatnonzero(is_wanted_form)
+def _evidence(scores: Scores, terms: I64, spellings: I64) -> Evidence:
+    place_of_term = _places(terms, len(scores.terms))
+    place_of_spelling = _places(spellings, len(scores.tokens.forms))
 
     def collect(bags: Bags) -> tuple[Any, ...]:
         block = bags.block
-        items = np.flatnonzero(place_of_term.take(bags.terms) >= 0)
-        tokens = np.flatnonzero(is_wanted_form.take(block.forms))
-        term_places = place_of_term[bags.terms[items]]
-        form_places = np.searchsorted(forms, block.forms[tokens])
+        term_places = place_of_term.take(bags.terms)
+        items = np.flatnonzero(term_places >= 0)
+        spelling_places = place_of_spelling.take(block.forms)
+        tokens = np.flatnonzero(spelling_places >= 0)
         texts = block.first_text + np.searchsorted(block.offsets, tokens, "right") - 1
-        return term_places, bags.scores[items], form_places, texts
+        return term_places[items], bags.scores[items], spelling_places[tokens], texts
 
     best_scores = np.full(len(terms), -np.inf)
-    form_counts = np.zeros(len(forms), np.int64)
-    first_texts = np.full(len(forms), np.iinfo(np.int64).max)
-    for term_places, values, form_places, texts in scores.map(collect, "Collecting evidence"):
+    first_texts = np.full(len(terms), np.iinfo(np.int64).max)
+    for term_places, values, spelling_places, texts in scores.map(collect, "Collecting evidence"):
         np.maximum.at(best_scores, term_places, values)
-        np.add.at(form_counts, form_places, 1)
-        np.minimum.at(first_texts, form_places, texts)
-
-    # Sorted by term and then by falling count, each term's first form is its commonest.
-    owners = place_of_term[scores.tokens.term_of_form[forms]]
-    order = np.lexsort((-form_counts, owners))
-    _, firsts = np.unique(owners[order], return_index=True)
-    commonest = order[firsts]
-    return Evidence(best_scores, forms[commonest], first_texts[commonest])
+        np.minimum.at(first_texts, spelling_places, texts)
+    return Evidence(best_scores, first_texts)
 
 
 def _contexts(texts: Texts, words: list[str], positions: I64) -> Strings:

@@ -13,7 +13,7 @@ from vocabtool.corpus.model import AnyTexts
 from vocabtool.corpus.opening import opened
 from vocabtool.corpus.parameters import Paths, Words, documented, given_options
 from vocabtool.corpus.reports import CorpusReport, corpus_facts
-from vocabtool.corpus.review import missing_terms, review_table
+from vocabtool.corpus.review import COLUMN_NOTES, missing_terms, review_table
 from vocabtool.errors import VocabtoolError, counted, require_whole
 from vocabtool.files.apostrophes import write_for_editors
 from vocabtool.files.corpora.corpus import Split
@@ -22,6 +22,7 @@ from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.frames import table_as_frame
 from vocabtool.files.output import STANDARD_STREAM, require_table_name
 from vocabtool.interface import command, option
+from vocabtool.native import arrays
 from vocabtool.reports import NOT_JSON, percent
 from vocabtool.spelling.index import Index
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 class ScanReport(CorpusReport):
     missing: int  # distinct words that could be listed
     rows: int
+    decided: int  # rows whose decision is filled in
     coverage_if_accepted: float
     table: pa.Table = field(metadata=NOT_JSON)
 
@@ -45,9 +47,10 @@ class ScanReport(CorpusReport):
         return table_as_frame(self.table)
 
     def _result_line(self) -> str:
+        decided = f", and decides {self.decided:,}" if self.decided else ""
         return (
             f"{counted(self.missing, 'word is', 'words are')} missing; "
-            f"the sheet lists {self.rows:,}. "
+            f"the sheet lists {self.rows:,}{decided}. "
             f"With all of those accepted, coverage would be {percent(self.coverage_if_accepted)}."
         )
 
@@ -62,6 +65,7 @@ def scan(
     output: PathLike | None = None,
     *,
     limit: int = 2000,
+    decide: bool = False,
     formula: FormulaName | None = None,
     tokenizer: TokenizerName | None = None,
     tf: Tf | None = None,
@@ -91,6 +95,8 @@ def scan(
         vocabulary: A `Vocabulary`, a file, a DataFrame or a list of words. None is refused.
         output: The review sheet to write, for `Vocabulary.extend`. Its ending picks the format.
         limit: The most rows to list.
+        decide: Fill in the decisions that are sure, with their confidence. Nothing changes until
+            the sheet is given to `Vocabulary.extend`.
         unknown: Has no effect: a scan always scores the words outside the vocabulary.
         stats: A file from `fit`, whose options hold where you give none. The counts are always
             those of the corpus.
@@ -111,7 +117,7 @@ def scan(
         scores = texts.scores(model)
         missing = missing_terms(scores)
         index = Index(model.lookup.vocabulary, cache_folder(vocabulary))
-        table, listed_terms = review_table(scores, texts, missing, limit, index)
+        table, listed_terms = review_table(scores, texts, missing, index, limit, decide)
         facts = corpus_facts(model, texts)
 
     gain = int(model.statistics.count[listed_terms].sum()) / max(model.statistics.tokens, 1)
@@ -119,6 +125,7 @@ def scan(
         **facts,
         missing=len(missing),
         rows=len(table),
+        decided=int(arrays.filled(table[DECISION].combine_chunks()).sum()),
         coverage_if_accepted=min(facts["coverage"] + gain, 1),
         table=table,
     )
@@ -128,8 +135,10 @@ def scan(
 
 
 def _write_review(output: PathLike, report: ScanReport, vocabulary: Any) -> None:
-    sheet = Sheet("review", report.table, choices={DECISION: DECISIONS})
+    sheet = Sheet("review", report.table, choices={DECISION: DECISIONS}, notes=COLUMN_NOTES)
     report.notes += write_for_editors(output, [sheet])
     if is_table_file(vocabulary) and Path(output) != STANDARD_STREAM:
         extend = command("extend", Path(vocabulary), output)
-        report.notes.append(f"Choose add, reject or misreading in the sheet, then run: {extend}")
+        choices = "add, form, misreading or reject"
+        step = "Check the decisions" if report.decided else f"Choose {choices}"
+        report.notes.append(f"{step} in the sheet, then run: {extend}")

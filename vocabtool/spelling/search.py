@@ -7,7 +7,7 @@ from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import helper
 from vocabtool.spelling.distance import Comparison, distance, set_query
 from vocabtool.spelling.letters import LONGEST, Words
-from vocabtool.spelling.misreading_costs import CASE_COST, NEVER
+from vocabtool.spelling.misreading_costs import NEVER
 from vocabtool.spelling.trigrams import Ballot, Postings, choose_candidates
 
 # The reach is by how many letters a candidate's length may differ from the query's.
@@ -15,6 +15,8 @@ LEAST_REACH = 2
 MOST_REACH = 6
 LETTERS_PER_REACH = 6
 LENGTHS = LONGEST + MOST_REACH + 1  # that can be asked for, from 0
+
+RARITY_UNIT = 10  # of cost, so that a rarity fits a byte
 
 PATIENCE = 60  # candidates that are tried in any case, for each entry that is wanted
 COST_PER_TRY = 2  # and one more for this much cost of the best so far
@@ -27,6 +29,7 @@ class Entries(NamedTuple):
     lengths: U8  # [entries]; in letters, ascending
     first_of_length: I64  # [LENGTHS + 1]; the first entry that is at least so long
     postings: Postings
+    rarities: U8  # [entries]; what a rare word costs more than the commonest, in RARITY_UNITs
 
 
 class Ranking(NamedTuple):
@@ -34,7 +37,7 @@ class Ranking(NamedTuple):
 
     top: int
     entries: I32  # [queries, top]; -1 where there are too few
-    costs: I32  # [queries, top]
+    costs: I32  # [queries, top]; with the entry's rarity, but 0 for the query itself
 
 
 @kernel
@@ -49,7 +52,7 @@ def find_nearest(
             continue
         low, high = of_like_length(entries, length, wanted)
         candidates = choose_candidates(
-            queries, query, low, high, entries.postings, entries.lengths, ballot
+            queries, query, low, high, entries.postings, entries.lengths, entries.rarities, ballot
         )
         # Where few entries share a tri-gram, the shortest of a like length make up the number.
         stand_ins = min(wanted - candidates, high - low)
@@ -63,9 +66,11 @@ def find_nearest(
             is_stand_in = tried >= candidates
             entry = low + tried - candidates if is_stand_in else ballot.candidates[tried]
             limit = ranking.costs[best + ranked - 1] if ranked == ranking.top else NEVER
-            cost = distance(comparison, length, entries.words, entry, limit)
-            if cost > 0 and entries.words.capitals[entry] != queries.capitals[query]:
-                cost += CASE_COST
+            rarity = RARITY_UNIT * entries.rarities[entry]
+            affordable = max(limit - rarity, 1)
+            cost = distance(comparison, queries, query, entries.words, entry, affordable)
+            if cost > 0:
+                cost += rarity
             if cost >= limit or (is_stand_in and is_ranked(ranking, best, ranked, entry)):
                 continue
             ranked = min(ranked + 1, ranking.top)

@@ -12,16 +12,18 @@ from vocabtool.native.arrays import I32, U8
 from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import helper
 from vocabtool.native.slots import GOLDEN
-from vocabtool.spelling.letters import LATIN, LONGEST, Words
+from vocabtool.spelling.letters import ALPHABETS, LONGEST, Words
 
 PADDING = 2
 LETTER_FACTOR = 1_000_003  # a prime, by which three letters become one number
 HASH_SHIFT = 40  # a product's high bits are the best mixed
 MOST_POSTINGS = 60_000  # read for one query, the rarest tri-grams first
 
-# An entry's merit rises with each shared tri-gram and falls with a difference in length.
+# An entry's merit rises with each shared tri-gram. It falls with a difference in length, and with
+# its rarity, or `und` would be lost among all short words that end like `nnd`.
 MERIT_OF_TRIGRAM = 3
-MERIT_AT_START = 8
+MERIT_AT_START = 32
+RARITY_PER_MERIT = 16
 PENALTY_IF_LONGER = 1  # for each letter
 PENALTY_IF_SHORTER = 2
 MOST_MERIT = 255  # as much as a byte holds
@@ -30,7 +32,7 @@ MOST_MERIT = 255  # as much as a byte holds
 class Postings(NamedTuple):
     """The entries with a tri-gram in bucket b are `entries[offsets[b]:offsets[b + 1]]`."""
 
-    fold: I32  # [LATIN]; see `letters.folded`
+    fold: I32  # [ALPHABETS]; see `letters.folded`
     offsets: I32  # [buckets + 1]; the number of buckets is a power of two
     entries: I32  # [tri-grams of all entries]; ascending within a bucket
 
@@ -70,7 +72,7 @@ def bucket_of(words: Words, word: int, trigram: int, postings: Postings) -> int:
     for step in range(3):
         at = start - PADDING + trigram + step
         letter = words.codes[at] if start <= at < end else 0
-        if letter < LATIN:
+        if letter < ALPHABETS:
             letter = postings.fold[letter]
         code = code * LETTER_FACTOR + letter
     buckets = len(postings.offsets) - 1
@@ -98,11 +100,18 @@ def fill_postings(entries: Words, postings: Postings) -> int:
 
 @helper
 def choose_candidates(
-    queries: Words, query: int, low: int, high: int, postings: Postings, lengths: U8, ballot: Ballot
+    queries: Words,
+    query: int,
+    low: int,
+    high: int,
+    postings: Postings,
+    lengths: U8,
+    rarities: U8,
+    ballot: Ballot,
 ) -> int:
     """Fill `ballot.candidates` from the entries `low` to `high`, and return how many there are.
 
-    `lengths[entries]` is in letters.
+    `lengths[entries]` is in letters, and `rarities[entries]` as in `search.Entries`.
     """
     trigrams = trigram_count(queries, query)
     for trigram in range(trigrams):
@@ -112,7 +121,7 @@ def choose_candidates(
         end = first_at_least(postings.entries, start, bucket_end, high)
         insert_stretch(ballot, trigram, start, end)
     voted = count_votes(ballot, trigrams, postings)
-    turn_votes_to_merits(ballot, voted, lengths, trigrams - PADDING)
+    turn_votes_to_merits(ballot, voted, lengths, rarities, trigrams - PADDING)
     sort_by_merit(ballot, voted)
     return min(voted, len(ballot.candidates))
 
@@ -161,7 +170,9 @@ def count_votes(ballot: Ballot, stretches: int, postings: Postings) -> int:
 
 
 @helper
-def turn_votes_to_merits(ballot: Ballot, voted: int, lengths: U8, query_length: int) -> None:
+def turn_votes_to_merits(
+    ballot: Ballot, voted: int, lengths: U8, rarities: U8, query_length: int
+) -> None:
     """And count the entries of each merit."""
     for merit in range(MOST_MERIT + 1):
         ballot.by_merit[merit] = 0
@@ -169,6 +180,7 @@ def turn_votes_to_merits(ballot: Ballot, voted: int, lengths: U8, query_length: 
         entry = ballot.voted[at]
         longer = lengths[entry] - query_length
         penalty = max(PENALTY_IF_LONGER * longer, PENALTY_IF_SHORTER * -longer)
+        penalty += rarities[entry] // RARITY_PER_MERIT
         merit = MERIT_AT_START + MERIT_OF_TRIGRAM * ballot.votes[entry] - penalty
         merit = max(min(merit, MOST_MERIT), 0)
         ballot.votes[entry] = merit

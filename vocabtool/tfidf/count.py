@@ -49,6 +49,13 @@ class Tokens:
     term_of_form: I32  # -1 for a form that was only ever part of a phrase
     misread: I32  # for each form, the vocabulary row that it is a misreading of, or -1
 
+    def spelling_counts(self) -> I64:
+        """The tokens of each spelling."""
+        counts = np.zeros(len(self.forms), np.int64)
+        for spellings in self.spool.map(lambda block: block.forms, "Counting spellings"):
+            np.add.at(counts, spellings, 1)
+        return counts
+
 
 class _Input(NamedTuple):
     first_text: int

@@ -13,6 +13,8 @@ from vocabtool.files import frames, output
 from vocabtool.files.apostrophes import for_editors
 from vocabtool.files.formats.detect import Format, PathLike, named_format
 from vocabtool.files.formats.sheets import Sheet
+from vocabtool.files.frames import table_as_frame
+from vocabtool.spelling.index import Index
 from vocabtool.vocabulary import extension
 from vocabtool.vocabulary.columns import require_free_names
 from vocabtool.vocabulary.derive import Function
@@ -32,7 +34,8 @@ from vocabtool.vocabulary.storage.splice import splice
 from vocabtool.vocabulary.storage.store import Store
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.storage.typed_cells import FrameCells
-from vocabtool.vocabulary.suggest import suggest
+from vocabtool.vocabulary.suggestions import as_queries, require_top, suggestions
+from vocabtool.vocabulary.terms import cache_folder, read_terms
 from vocabtool.vocabulary.upkeep import check, export, log, merge, remove, undo
 
 Input: TypeAlias = PathLike | pd.DataFrame | Mapping[str, Any] | Iterable[Any]
@@ -305,7 +308,9 @@ class Vocabulary:
             words: words, or lists of them.
             top: how many entries to list for each.
         """
-        return suggest(self, words, top=top).to_pandas()
+        require_top(top)
+        index = Index(read_terms(self), cache_folder(self))
+        return table_as_frame(suggestions(index, index.usual_weights(), as_queries(words), top))
 
 
 def extend_frame(
