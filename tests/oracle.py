@@ -5,6 +5,7 @@ import re
 import string
 import unicodedata
 from collections import Counter
+from itertools import pairwise
 
 JOINERS = "\u200c\u200d\u00ad"
 
@@ -15,18 +16,78 @@ def key(word):
     return unicodedata.normalize("NFC", cleaned.lower())
 
 
+def plain(word):
+    word = re.sub("[‘’ʼ]", "'", re.sub("[\u2010\u2011⸗]", "-", word))
+    word = re.sub("[ﬀ-ﬆĲĳſ]", lambda found: unicodedata.normalize("NFKC", found[0]), word)
+    word = re.sub("\u0308*\u0364[\u0308\u0364]*", "\u0308", unicodedata.normalize("NFD", word))
+    word = re.sub("[\ufe0e\ufe0f]", "", word.replace("ꝛ", "r"))
+    return unicodedata.normalize("NFC", word)
+
+
+def term_of(token, entries=()):
+    """The entry with its key, or the first with its plain spelling, or else that spelling."""
+    if key(token) in entries:
+        return key(token)
+    typed = plain(key(token))
+    if typed in entries:
+        return typed
+    return next((entry for entry in entries if plain(entry) == typed), typed)
+
+
+def rejoined(text, entries=()):
+    """With the words that are divided at a line's end put together."""
+    typed = set(map(plain, entries))
+    classes = "".join("t" if inside else " " for inside in token_characters(text))
+    pieces = []
+    done = 0
+    for left, right in pairwise(re.finditer("t+", classes)):
+        before = text[left.start() : left.end()]
+        after = text[right.start() : right.end()]
+        gap = text[left.end() : right.start()]
+        pieces += [text[done : left.end()], gap_between(before, gap, after, typed)]
+        done = right.start()
+    return "".join(pieces) + text[done:]
+
+
+def gap_between(before, gap, after, entries):
+    hyphen = "[-\u2010\u2011⸗¬\u00ad]"
+    line_break = "[ \t\u00a0]*\r?\n[ \t\u00a0]*"
+    left, right = cases(before), cases(after)
+    in_capitals = left.endswith("AA") and right.startswith("AA")
+    is_known = (right[0] == "a" or in_capitals) and plain(key(before + after)) in entries
+    if is_known and re.fullmatch(f"({hyphen}|[—–=]){{1,2}}{line_break}", gap):
+        return ""
+    if not re.fullmatch(hyphen + line_break, gap):
+        return gap
+    pair = re.escape(plain(key(f"{before}-{after}")))
+    if any(re.search(rf"(?<!\w){pair}(?!\w)", entry) for entry in entries):
+        return "-"
+    in_small_letters = left.endswith(("aa", "Aa")) and right[0] == "a"
+    is_conjunction = key(after) in ("und", "u", "oder", "bis", "and", "or", "to")  # and more
+    return "" if (in_small_letters or in_capitals) and not is_conjunction else gap
+
+
+def cases(token):
+    """A for each capital, a for each other letter, and 0 for the rest, but for marks."""
+    names = {"Lu": "A", "Ll": "a", "Lo": "a"}
+    categories = map(unicodedata.category, token)
+    return "".join(names.get(category, "0") for category in categories if category[0] != "M")
+
+
 def character_class(character):
     if character in JOINERS:
         return "j"
-    if character == "_" or unicodedata.category(character)[0] in "LMN":
+    if unicodedata.category(character)[0] == "M":
+        return "m"
+    if character == "_" or unicodedata.category(character)[0] in "LN":
         return "t"
     return " "
 
 
 def token_characters(text):
-    """For each character, whether it is in a token. A joiner is, between two that are."""
+    """For each character, whether it is in a token. Marks follow, and joiners stand inside."""
     classes = "".join(map(character_class, text))
-    classes = re.sub("(?<=t)j+(?=t)", lambda run: "t" * len(run[0]), classes)
+    classes = re.sub("t([tmj]*[tm])?", lambda run: "t" * len(run[0]), classes)
     return [kind == "t" for kind in classes]
 
 
@@ -38,6 +99,8 @@ def tokens(text, tokenizer="words", phrases=()):
         spaced = text.lower().translate(dict.fromkeys(map(ord, separators), " "))
         return [token for token in spaced.split(" ") if token]
 
+    text = rejoined(text, phrases)
+    phrases = set(map(plain, phrases))
     inside = token_characters(text)
     found = []
     at = 0
@@ -58,7 +121,8 @@ def phrase_ends(text, inside, start, phrases):
         return
     for end in range(start + 1, len(text) + 1):
         cuts_token = end < len(text) and inside[end - 1] and inside[end]
-        if not cuts_token and not text[end - 1].isspace() and key(text[start:end]) in phrases:
+        is_listed = plain(key(text[start:end])) in phrases
+        if is_listed and not cuts_token and not text[end - 1].isspace():
             yield end
 
 
@@ -93,16 +157,17 @@ def scores(texts, formula="default", known=None):
 
 
 def shorten(texts, threshold=None, top=None, vocabulary=None):
-    known = vocabulary and set(map(key, vocabulary))
-    written = [tokens(text, phrases=known or ()) for text in texts]
-    rows = scores([list(map(key, text)) for text in written], known=known)
+    entries = [key(word) for word in vocabulary or ()]
+    written = [tokens(text, phrases=entries) for text in texts]
+    terms = [[term_of(token, entries) for token in text] for text in written]
+    rows = scores(terms, known=vocabulary and entries)
     result = []
     for text, row in zip(written, rows, strict=True):
         if top:
             stay = sorted(row, key=row.get, reverse=True)[:top]
         else:
             stay = [term for term in row if row[term] > threshold]
-        result.append(" ".join(token for token in text if key(token) in stay))
+        result.append(" ".join(token for token in text if term_of(token, entries) in stay))
     return result
 
 

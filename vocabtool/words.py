@@ -96,6 +96,18 @@ def _are_not_plain(words: Strings) -> Bools:
     return found
 
 
+def is_turkish(language: str | None) -> bool:
+    """By its code or English name, also with a region as in tr_TR."""
+    return re.split("[-_]", (language or "").lower())[0] in ("tr", "tur", "turkish")
+
+
+def with_turkish_i(words: Strings) -> Strings:
+    """İ as i, and I as ı. `key` makes an i with a second dot of İ, so that becomes i too."""
+    for written, small in [("İ", "i"), ("I\u0307", "i"), ("i\u0307", "i"), ("I", "ı")]:
+        words = pc.replace_substring(words, written, small)
+    return words
+
+
 def stemmer(language: str) -> Callable[[Strings], Strings]:
     """The Snowball stemmer for keys in a language, given by its code or English name."""
     import Stemmer

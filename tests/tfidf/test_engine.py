@@ -31,7 +31,8 @@ GERMAN = st.builds(
 
 @given(TEXTS, st.sampled_from(["default", "sklearn", "textbook", "bm25"]))
 def test_scores(texts, formula):
-    expected = oracle.scores([[*map(oracle.key, oracle.tokens(text))] for text in texts], formula)
+    terms = [[*map(oracle.term_of, oracle.tokens(text))] for text in texts]
+    expected = oracle.scores(terms, formula)
     model = vt.Tfidf(formula=formula, tokenizer="words").fit(texts)
     found = model.score()
     places = [(text, term) for text, row in enumerate(expected) for term in row]

@@ -96,3 +96,52 @@ def test_print_matches_typing_in_both_directions(printed, typed):
 def test_the_other_tokenizers_know_no_typography(tokenizer):
     found = counts("ﬁlter filter dreh-\nmoment", tokenizer=tokenizer)
     assert list(found) == ["ﬁlter", "filter", "dreh", "moment"]
+
+
+@pytest.mark.parametrize("entry", ["isn't", "isn’t", "isnʼt"])
+def test_a_phrase_matches_with_any_apostrophe(entry):
+    text = "isn't isn’t Isnʼt"
+    assert counts(text, [entry]) == {entry: 3}
+    assert kept(text, [entry]) == text
+    assert kept(f"{text} isn t", stop_words=[entry]) == "isn t"
+
+
+@pytest.mark.parametrize("entry", ["o-ring", "o\u2011ring"])
+def test_a_phrase_matches_with_any_hyphen(entry):
+    assert counts("O-Ring O\u2010Ring O\u2011Ring O⸗Ring O–Ring", [entry]) == {entry: 4}
+
+
+def test_a_mark_starts_no_token():
+    assert kept("love ❤\ufe0f ❤\ufe0fit \u0301 हिन्दी") == "love it हिन्दी"
+    for entry in ("❤", "❤\ufe0f"):
+        assert counts("❤\ufe0f ❤", [entry]) == {entry: 2}
+
+
+def test_stop_words_of_several_tokens():
+    stop_words = ["as well as", "'s", ","]
+    assert kept("Ann’s well, As\nwell as as", stop_words=stop_words) == "Ann well as"
+    words = arrays.strings(["well", "As"])
+    vocabulary = Terms(words, words, case_sensitive=True)
+    assert kept("As well as well", vocabulary, stop_words=stop_words) == "well"
+
+
+def test_turkish():
+    words = ["ışık", "İstanbul", "Irak", "ilik", "İç Anadolu"]
+    text = "IŞIK Işık istanbul İSTANBUL ırak ILIK İLİK iç anadolu"
+    expected = {"ışık": 2, "istanbul": 2, "ırak": 1, "ilik": 1, "iç anadolu": 1}
+    assert counts(text, words, language="tr") == expected
+    assert counts(text, terms_of(dict.fromkeys(words, ()), language="tr_TR")) == expected
+    assert counts("IŞIK ışık İLE", language="tr", stop_words=["ile"]) == {"ışık": 2}
+    assert counts("IŞIK ışık") == {"işik": 1, "ışık": 1}
+    model = vt.Tfidf(language="tr").fit(["IŞIK İLE"])
+    assert model.shorten(threshold=0, lowercase=True) == ["ışık ile"]
+
+
+def test_turkish_forms_misreadings_and_rejected_words_are_stored_as_keys():
+    forms = {"Irak": ["Irak'ın"], "İzmir": ["İzmir'de"], "kırmızı": []}
+    rejected = keys(arrays.strings(["Işlk"]))
+    vocabulary = terms_of(forms, {"KIRMIZl": 2}, language="tr", rejected=rejected)
+    text = "Irak’ın İZMİR'DE KIRMIZl"
+    assert counts(text, vocabulary) == {"ırak": 1, "izmir": 1, "kırmızı": 1}
+    lookup = Lookup(vocabulary, Options())
+    assert lookup.are_rejected(lookup.keys(arrays.strings(["Işlk"]))).all()

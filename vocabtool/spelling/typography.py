@@ -20,14 +20,14 @@ PLAIN_SPELLINGS = {
 }
 _TABLE = str.maketrans(PLAIN_SPELLINGS)
 _LEAST_FIRST_BYTE = min(PLAIN_SPELLINGS).encode()[0]
-_DIAERESES = re.compile(f"{DIAERESIS}+")
+# OCR may read one mark twice, as the dots and as the small e.
+_UMLAUT = re.compile(f"{DIAERESIS}*{SMALL_E_ABOVE}[{DIAERESIS}{SMALL_E_ABOVE}]*")
 
 
 def plain(word: str) -> str:
     """The word as it would be typed, in NFC. Its capitals stay."""
-    letters_and_marks = unicodedata.normalize("NFD", word).translate(_TABLE)
-    # OCR may read one mark twice, as the dots and as the small e.
-    return unicodedata.normalize("NFC", _DIAERESES.sub(DIAERESIS, letters_and_marks))
+    letters_and_marks = _UMLAUT.sub(SMALL_E_ABOVE, unicodedata.normalize("NFD", word))
+    return unicodedata.normalize("NFC", letters_and_marks.translate(_TABLE))
 
 
 def plain_spellings(words: Strings) -> Strings:

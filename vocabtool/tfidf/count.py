@@ -19,6 +19,7 @@ from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import AHEAD, prefetch
 from vocabtool.native.threads import threaded
 from vocabtool.native.utf8 import require_utf8
+from vocabtool.tfidf.division import rejoined
 from vocabtool.tfidf.formulas import earliness
 from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.phrases import MERGED, Phrases
@@ -106,7 +107,7 @@ def _find(lookup: Lookup, given: _Input) -> _Found:
 
     if texts.type == arrays.TEXT:
         require_utf8(texts, name)
-        spans = find_tokens(texts, lookup.tokenizer, lookup.classes)
+        spans = find_tokens(rejoined(texts, lookup), lookup.tokenizer, lookup.classes)
         return _Found(first_text, spans, were_lists=False)
 
     tokens = texts.flatten()
@@ -131,8 +132,8 @@ class _Forms:
         forms = self.interner.add_spans(spans.data, spans.starts, spans.ends)
         phrases = self.lookup.phrases
         if phrases and not found.were_lists:
-            new_keys = self.lookup.keys(self.interner.strings(first_new))
-            self.atom_of_form = _placed(self.atom_of_form, first_new, phrases.atoms.find(new_keys))
+            new_atoms = self.lookup.atoms(self.interner.strings(first_new))
+            self.atom_of_form = _placed(self.atom_of_form, first_new, new_atoms)
             spans, forms = self._merge(phrases, spans, forms)
         block = Block(found.first_text, spans.offsets, forms)
         return _Numbered(block, self.interner.strings(first_new))

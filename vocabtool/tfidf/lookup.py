@@ -8,6 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 
 import numpy as np
+import pyarrow.compute as pc
 
 from vocabtool.errors import VocabtoolError
 from vocabtool.interface import option
@@ -15,17 +16,20 @@ from vocabtool.native import arrays
 from vocabtool.native.arrays import I32, I64, Bools, Strings
 from vocabtool.native.interning import Interner
 from vocabtool.spelling.typography import plain_spellings
+from vocabtool.tfidf.listing import FORM, MISREADING, UNLISTED, Listing
 from vocabtool.tfidf.options import Options
 from vocabtool.tfidf.phrases import Phrases
 from vocabtool.tfidf.stems import StemIndex
-from vocabtool.tfidf.tokenize import are_single_tokens, character_classes
-from vocabtool.words import Terms, cleaned, keys, lowered, match_keys, stemmer
-
-# What the vocabulary lists a key as. Where it lists one twice, the earlier kind wins.
-ENTRY = 0
-FORM = 1
-MISREADING = 2
-UNLISTED = 3
+from vocabtool.tfidf.tokenize import are_single_tokens, character_classes, find_spans
+from vocabtool.words import (
+    Terms,
+    cleaned,
+    is_turkish,
+    keys,
+    lowered,
+    stemmer,
+    with_turkish_i,
+)
 
 
 class Lookup:
@@ -36,72 +40,94 @@ class Lookup:
         self.vocabulary = vocabulary or Terms.of(arrays.strings([]))
         self.tokenizer = options.chosen("tokenizer")
         self.language = _stemming_language(options, self.vocabulary)
-        self._stop_words = keys(arrays.strings(options.stop_words))
-
-        # The other tokenizers lower-case every token.
+        # The other tokenizers lower-case every token, and do it as their libraries do.
         self.case_sensitive = self.vocabulary.case_sensitive and self.tokenizer == "words"
-        self.entry_keys = self.vocabulary.keys
-        self._forms = self.vocabulary.forms
-        self._misreadings = self.vocabulary.misreadings
-        if self.vocabulary.case_sensitive and not self.case_sensitive:
-            self.entry_keys = lowered(self.entry_keys)
-            self._forms = lowered(self._forms)
-            self._misreadings = lowered(self._misreadings)
+        language = options.language or self.vocabulary.language
+        self.is_turkish = is_turkish(language) and self.tokenizer == "words"
+        self._given_stop_words = arrays.strings(options.stop_words)
+        self._stop_words = self.plain(self._small_keys(self._given_stop_words))
 
-        listed = arrays.concat([self.entry_keys, self._forms, self._misreadings])
-        self._number_keys(listed)
-        self._find_phrases(listed)
+        listing = self._listing()
+        self.entry_keys = listing.keys[: len(self.vocabulary.keys)]
+        self._number_keys(listing)
+
+        self.phrases: Phrases | None = None
+        self.unmatchable = 0  # entries
+        self.split_stop_words: list[str] = []  # that cannot match
+        self._find_phrases(listing.keys)
         self.classes = self.phrases.classes if self.phrases else character_classes(self.tokenizer)
-        self.split_stop_words = self._unmatchable_stop_words()
 
-    def _number_keys(self, listed: Strings) -> None:
-        """Give each listed key a number, a row and a kind. The entries' numbers come first."""
-        entry_rows = np.arange(len(self.entry_keys))
-        rows = np.concatenate([entry_rows, self.vocabulary.form_of, self.vocabulary.misread])
-        sizes = [len(self.entry_keys), len(self._forms), len(self._misreadings)]
-        kinds = np.repeat(np.array([ENTRY, FORM, MISREADING], np.uint8), sizes)
+    def _stored_listing(self) -> Listing:
+        listing = Listing.of(self.vocabulary)
+        if self.vocabulary.case_sensitive and not self.case_sensitive:
+            return listing._replace(keys=lowered(listing.keys))
+        return listing
 
-        # Plain spellings come last, so that each exact key wins over them.
-        plain = self.plain(listed)
-        if plain is not listed:
-            differs = ~arrays.equal(plain, listed)
-            listed = arrays.concat([listed, arrays.pick(plain, differs)])
-            rows = np.concatenate([rows, rows[differs]])
-            kinds = np.concatenate([kinds, kinds[differs]])
+    def _listing(self) -> Listing:
+        """The stored keys as a text's keys meet them."""
+        listing = self._stored_listing()
+        if self.is_turkish and not self.case_sensitive:
+            # An entry's key does not tell I from i, but its word does.
+            words = self.vocabulary.words
+            turkish = self.keys(arrays.concat([words, listing.keys[len(words) :]]))
+            listing = listing._replace(keys=turkish).with_dotless_twins()
+        return listing.with_twins(self.plain(listing.keys))
 
-        self._listed = Interner(len(listed))
-        numbers = self._listed.add(listed)
+    def _number_keys(self, listing: Listing) -> None:
+        """Give each distinct key a number, a row and a kind. The entries' numbers come first."""
+        self._listed = Interner(len(listing.keys))
+        numbers = self._listed.add(listing.keys)
         self._entry_count = int(numbers[: len(self.entry_keys)].max(initial=-1)) + 1
         # One place more answers for the number -1. Written backwards, a key's first listing wins.
         self._rows = np.full(len(self._listed) + 1, -1, np.int32)
-        self._rows[numbers[::-1]] = rows[::-1]
+        self._rows[numbers[::-1]] = listing.rows[::-1]
         self._kinds = np.full(len(self._listed) + 1, UNLISTED, np.uint8)
-        self._kinds[numbers[::-1]] = kinds[::-1]
+        self._kinds[numbers[::-1]] = listing.kinds[::-1]
 
-    def _find_phrases(self, spellings: Strings) -> None:
-        """Spellings that are not one token are phrases, which only the tokenizer "words" finds."""
-        is_split = ~are_single_tokens(spellings, self.tokenizer)
+    def _find_phrases(self, listed: Strings) -> None:
+        """What is not one token is a phrase, which only the tokenizer "words" finds."""
+        is_split = ~are_single_tokens(listed, self.tokenizer)
         is_split_entry = is_split[: len(self.entry_keys)]
-        self.phrases: Phrases | None = None
-        self._phrase_keys = arrays.strings([])
-        self.unmatchable = 0  # entries
+        stop_words = self.plain(cleaned(self._given_stop_words))
+        stop_words = arrays.pick(stop_words, ~are_single_tokens(stop_words, self.tokenizer))
         if self.tokenizer != "words":
             self.unmatchable = int(is_split_entry.sum())
-        elif is_split.any():
-            self._phrase_keys = arrays.pick(spellings, is_split)
-            # As written too, since Σ lower-cases in one way in its atom and in another in a phrase.
-            written = cleaned(arrays.pick(self.vocabulary.words, is_split_entry))
-            self.phrases = Phrases(arrays.concat([self._phrase_keys, written]), self.case_sensitive)
+            self.split_stop_words = keys(stop_words).to_pylist()
+            return
 
-    def _unmatchable_stop_words(self) -> list[str]:
-        split = arrays.pick(self._stop_words, ~are_single_tokens(self._stop_words, self.tokenizer))
-        is_phrase = arrays.among(split, keys(self._phrase_keys))
-        return arrays.pick(split, ~is_phrase).to_pylist()
+        # As written too, since Σ lower-cases in one way in its atom and in another in a phrase.
+        written = cleaned(arrays.pick(self.vocabulary.words, is_split_entry))
+        parts = [arrays.pick(listed, is_split), written, self._stop_phrases(stop_words)]
+        if any(map(len, parts)):
+            self.phrases = Phrases(arrays.concat(parts), self._plain_keys)
+
+    def _stop_phrases(self, split: Strings) -> Strings:
+        """Signs alone need no phrase, since they are no tokens."""
+        has_token = np.diff(find_spans(split, character_classes("words")).offsets) > 0
+        phrases = arrays.pick(split, has_token).to_pylist()
+        if self.case_sensitive:  # but a stop word is not
+            cases = (str.lower, str.capitalize, str.title, str.upper)
+            phrases += [case(phrase) for phrase in phrases for case in cases]
+        return arrays.strings(phrases)
 
     def keys(self, spellings: Strings) -> Strings:
-        if self.tokenizer == "words":
-            return match_keys(spellings, self.case_sensitive)
-        return lowered(spellings)
+        if self.tokenizer != "words":
+            return lowered(spellings)
+        return cleaned(spellings) if self.case_sensitive else self._small_keys(spellings)
+
+    def _small_keys(self, spellings: Strings) -> Strings:
+        return keys(with_turkish_i(spellings) if self.is_turkish else spellings)
+
+    def lowered(self, spellings: Strings) -> Strings:
+        return lowered(with_turkish_i(spellings) if self.is_turkish else spellings)
+
+    def _plain_keys(self, spellings: Strings) -> Strings:
+        return self.plain(self.keys(spellings))
+
+    def atoms(self, spellings: Strings) -> I32:
+        """Each spelling's number among the atoms of the phrases, or -1."""
+        assert self.phrases
+        return self.phrases.atoms.find(self._plain_keys(spellings))
 
     def plain(self, keys: Strings) -> Strings:
         """Without typography, which the other tokenizers leave as it is, like their libraries."""
@@ -132,16 +158,21 @@ class Lookup:
         if not len(self._stop_words):
             return np.zeros(len(terms), bool)
         if self.case_sensitive:
-            terms = keys(terms)
-        return arrays.among(self.plain(terms), self.plain(self._stop_words))
+            terms = self._small_keys(terms)
+        return arrays.among(self.plain(terms), self._stop_words)
 
     def are_rejected(self, terms: Strings) -> Bools:
         """Also by plain spelling."""
-        return arrays.among(self.plain(terms), self._rejected)
+        return arrays.among(self._as_rejected(terms), self._rejected)
 
     @cached_property
     def _rejected(self) -> Strings:
-        return self.plain(self.keys(self.vocabulary.rejected))
+        return self._as_rejected(self.keys(self.vocabulary.rejected))
+
+    def _as_rejected(self, keys: Strings) -> Strings:
+        if self.is_turkish and not self.case_sensitive:  # a stored key does not tell I from i
+            keys = pc.replace_substring(keys, "ı", "i")
+        return self.plain(keys)
 
     def distinct_entries(self) -> Strings:
         return self._listed.strings()[: self._entry_count]
@@ -181,17 +212,29 @@ class Lookup:
 
     def _stem_targets(self) -> I64:
         """The rows that a stem can lead to. Keep, drop and stop hold for the very word alone."""
-        stopped = np.flatnonzero(self.are_stop_words(self.entry_keys))
+        entry_keys = self.vocabulary.keys
+        if self.vocabulary.case_sensitive:
+            entry_keys = keys(entry_keys)
+        stopped = np.flatnonzero(arrays.among(entry_keys, keys(self._given_stop_words)))
         flagged = np.concatenate([self.vocabulary.keep, self.vocabulary.drop, stopped])
         return np.delete(np.arange(len(self.entry_keys)), flagged)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for two vocabularies under which every text has the same terms."""
-        corrections = arrays.pick(self.entry_keys, self.vocabulary.misread)
-        parts = [self._phrase_keys, arrays.join([self._misreadings, corrections], "\0")]
+        """Of the phrases, forms, misreadings and stems, which decide a text's terms.
+
+        Saved statistics hold it, so it goes by the stored keys, without typography or language.
+        """
+        stored = self._stored_listing()
+        entry_keys = stored.keys[: len(self.entry_keys)]
+        phrases = arrays.strings([])
+        if self.tokenizer == "words":
+            phrases = arrays.pick(stored.keys, ~are_single_tokens(stored.keys, "words"))
+        misreadings = arrays.pick(stored.keys, stored.kinds == MISREADING)
+        corrections = arrays.pick(entry_keys, self.vocabulary.misread)
+        parts = [phrases, arrays.join([misreadings, corrections], "\0")]
         if self.language:
-            parts += [arrays.pick(self.entry_keys, self._stem_targets()), self._stop_words]
+            parts += [arrays.pick(entry_keys, self._stem_targets()), keys(self._given_stop_words)]
         else:
             parts += [arrays.strings([]), arrays.strings([])]
         forms = self._forms_with_entries()

@@ -6,16 +6,19 @@ Node a is the start of an entry with atom a. Every later node is reached by one 
     | parent node: 32 bits | atom: 31 bits | white space before the atom: 1 bit |
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from vocabtool.native import arrays
-from vocabtool.native.arrays import I32, I64, U8, Strings
+from vocabtool.native.arrays import I32, I64, U8, Bools, Integers, Strings
 from vocabtool.native.interning import Interner
 from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import helper
+from vocabtool.spelling.typography import PLAIN_SPELLINGS
 from vocabtool.tfidf.tokenize import (
+    MARK,
     OTHER,
     SIGN,
     SPACE,
@@ -24,7 +27,6 @@ from vocabtool.tfidf.tokenize import (
     class_at,
     find_spans,
 )
-from vocabtool.words import match_keys
 
 MERGED = -1  # in place of the form of a span that was several
 NO_NODE = -1  # as an Interner says of a form that is no atom
@@ -44,16 +46,28 @@ class Trie(NamedTuple):
 
 
 class Phrases:
-    def __init__(self, entries: Strings, case_sensitive: bool) -> None:
+    def __init__(self, entries: Strings, plain_keys: Callable[[Strings], Strings]) -> None:
+        """`plain_keys` gives what atoms are compared by."""
         self.classes = character_classes("words").copy()
         characters = arrays.code_points(arrays.as_str(entries))
         self.classes[characters[self.classes[characters] == OTHER]] = SIGN
+        for printed, typed in PLAIN_SPELLINGS.items():
+            is_sign = len(typed) == 1 and self.classes[ord(typed)] == SIGN
+            if is_sign and self.classes[ord(printed)] == OTHER:
+                self.classes[ord(printed)] = SIGN
 
         spans = find_spans(entries, self.classes)
-        written = arrays.spans(spans.data, spans.starts, spans.ends)
+        atom_keys = plain_keys(arrays.spans(spans.data, spans.starts, spans.ends))
         self.atoms = Interner()
-        atoms = self.atoms.add(match_keys(written, case_sensitive))
-        self._trie = _build_trie(spans, atoms.astype(np.int64), len(self.atoms))
+        atoms = self.atoms.add(atom_keys).astype(np.int64)
+        self._trie = _build_trie(spans, atoms, len(self.atoms))
+
+        hyphens = _inner_hyphens(spans, atom_keys)
+        self._hyphenated = np.unique(_pairs(atoms[hyphens - 1], atoms[hyphens + 1]))
+
+    def are_hyphenated(self, before: I32, after: I32) -> Bools:
+        """For pairs of atoms: whether some entry has them with a hyphen between."""
+        return np.isin(_pairs(before, after), self._hyphenated)
 
     def merge(self, spans: Spans, forms: I32, atom_of_form: I32) -> tuple[Spans, I32]:
         """Make each entry one span, whose form is MERGED, and drop the other signs.
@@ -62,6 +76,18 @@ class Phrases:
         """
         left = merge_longest(spans, forms, atom_of_form, self.classes, self._trie)
         return spans._replace(starts=spans.starts[:left], ends=spans.ends[:left]), forms[:left]
+
+
+def _inner_hyphens(spans: Spans, atom_keys: Strings) -> I64:
+    """The spans that are a hyphen, and touch an atom of their entry on each side."""
+    at = np.flatnonzero(arrays.equal(atom_keys, "-"))
+    at = at[~np.isin(at, spans.offsets) & ~np.isin(at + 1, spans.offsets)]
+    return at[(spans.ends[at - 1] == spans.starts[at]) & (spans.ends[at] == spans.starts[at + 1])]
+
+
+def _pairs(first: Integers, second: Integers) -> I64:
+    """One number for two atoms. It is negative if either is NO_NODE."""
+    return (first.astype(np.int64) << PARENT_SHIFT) | second
 
 
 def _build_trie(spans: Spans, atoms: I64, atom_count: int) -> Trie:
@@ -153,7 +179,7 @@ def gap_before(spans: Spans, span: int, classes: U8) -> int:
     at = spans.ends[span - 1]
     while at < spans.starts[span]:
         kind, width = class_at(spans.data, at, classes)
-        if kind == OTHER:
+        if kind == OTHER or kind == MARK:  # noqa: SIM109
             return PARTED
         if kind == SPACE:
             gap = SPACED

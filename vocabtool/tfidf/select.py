@@ -19,7 +19,6 @@ from vocabtool.tfidf.ranks import Ranks
 from vocabtool.tfidf.scores import DROPPED, PROTECTED, Bags, Scores
 from vocabtool.tfidf.spool import Block
 from vocabtool.tfidf.top import are_among_best
-from vocabtool.words import lowered
 
 # What a shortened text becomes: a string, a list of tokens, or a list of their terms' numbers.
 Shape: TypeAlias = Literal["string", "tokens", "numbers"]
@@ -138,4 +137,4 @@ def spellings(scores: Scores, lowercase: bool = False) -> Strings:
     misreadings = np.flatnonzero(tokens.misread >= 0)
     entries = arrays.pick(scores.model.lookup.vocabulary.words, tokens.misread[misreadings])
     written = arrays.replace(tokens.forms, misreadings, entries)
-    return lowered(written) if lowercase else written
+    return scores.model.lookup.lowered(written) if lowercase else written

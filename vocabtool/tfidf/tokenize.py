@@ -18,13 +18,14 @@ from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import helper
 from vocabtool.words import INVISIBLE
 
-# The classes. Only TOKEN is odd, so `kind & TOKEN` is 1 in a token and 0 outside. Those from
-# JOINER up are rare, and one comparison finds them.
+# The classes. Only TOKEN and MARK are odd, so `kind & TOKEN` is 1 in a token and 0 outside. Those
+# from JOINER up are rare, and one comparison finds them.
 OTHER = 0
 TOKEN = 1
 SPACE = 2
 IGNORED = 4  # ends a token, but does not part the atoms of a phrase
 JOINER = 6  # belongs to a token if it stands inside one
+MARK = 7  # an accent or a variation selector: belongs to the token or SIGN that it follows
 SIGN = 8  # a span of its own, since some phrase has it: the - of O-Ring
 
 HUGE_BYTES = 1 << 24  # only a single long text makes such a block
@@ -66,8 +67,9 @@ def _classify(tokenizer: str) -> U8:
     elif tokenizer == "sklearn":
         classes[code_points("".join(re.findall(r"\w+", everything)))] = TOKEN
     else:
-        letters_marks_numbers = [unicodedata.category(one)[0] in "LMN" for one in everything]
-        classes[letters_marks_numbers] = TOKEN
+        categories = np.array([unicodedata.category(one)[0] for one in everything])
+        classes[np.isin(categories, ["L", "N"])] = TOKEN
+        classes[categories == "M"] = MARK
         classes[ord("_")] = TOKEN
         classes[code_points("".join(filter(str.isspace, everything)))] = SPACE
         classes[code_points(INVISIBLE)] = IGNORED
@@ -113,7 +115,7 @@ def _without_single_characters(spans: Spans) -> Spans:
 
 
 def find_spans(texts: Strings, classes: U8) -> Spans:
-    """The runs of TOKEN, and each SIGN. The texts must be valid UTF-8."""
+    """The runs of TOKEN and each SIGN, with their marks. The texts must be valid UTF-8."""
     data, borders = arrays.buffers(texts)
     room = len(data) + 1  # only the pages that get written take memory
     if len(data) > HUGE_BYTES:  # but a cap on address space counts them all
@@ -125,8 +127,10 @@ def find_spans(texts: Strings, classes: U8) -> Spans:
 
 
 def are_single_tokens(words: Strings, tokenizer: str) -> Bools:
-    """Which words are one token from end to end."""
-    spans = find_tokens(words, tokenizer, character_classes(tokenizer))
+    """Which words are one token from end to end. A stray mark does not make a word a phrase."""
+    classes = character_classes(tokenizer).copy()
+    classes[classes == MARK] = TOKEN
+    spans = find_tokens(words, tokenizer, classes)
     single = np.diff(spans.offsets) == 1
     tokens = spans.offsets[:-1][single]
     single[single] = spans.ends[tokens] - spans.starts[tokens] == arrays.sizes(words)[single]
@@ -197,13 +201,14 @@ def scan(data: U8, borders: I64, classes: U8, edges: I64, offsets: I64) -> int:
                     edges[ends_row + (found >> 1)] = at  # ends the token before it, if any
                     found += inside
                     edges[found >> 1] = at
-                    at += width
+                    at = after_marks(data, at + width, end, classes)
                     edges[ends_row + (found >> 1)] = at
                     found += 2
                     inside = 0
                     continue
-                kind, width = after_joiners(data, at, width, end, classes)
-                kind &= inside  # joiners count as TOKEN between two of that class
+                if kind == JOINER:  # counts as what follows it
+                    kind, width = after_joiners(data, at, width, end, classes)
+                kind &= inside  # neither a joiner nor a mark starts a token
             row = ends_row & -inside  # -1 has all bits set: the ends if inside, else the starts
             edges[row + (found >> 1)] = at
             found += (kind & TOKEN) ^ inside
@@ -224,3 +229,14 @@ def after_joiners(data: U8, at: int, width: int, end: int, classes: U8) -> tuple
             return kind, width
         width += step
     return OTHER, width
+
+
+@helper
+def after_marks(data: U8, at: int, end: int, classes: U8) -> int:
+    """Where the marks end that start here, if any do."""
+    while at < end:
+        kind, width = class_at(data, at, classes)
+        if kind != MARK:
+            break
+        at += width
+    return at
