@@ -25,6 +25,16 @@ def join_cell(items: Iterable[str]) -> str:
     return "|".join(item.replace("\\", "\\\\").replace("|", "\\|") for item in items)
 
 
+def append_cell(cell: str, more: str) -> str:
+    """One cell with the items of both. It starts with the first one's text."""
+    if not cell or not more:
+        return cell or more
+    final_backslashes = len(cell) - len(cell.rstrip("\\"))
+    if final_backslashes % 2:  # the last would escape the separator
+        cell += "\\"
+    return f"{cell}|{more}"
+
+
 def joined(lists: pa.Array) -> Strings:
     """`join_cell` of each list."""
     items = lists.flatten().cast(arrays.TEXT)

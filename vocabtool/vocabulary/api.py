@@ -47,7 +47,7 @@ FRAME = "the frame"  # what messages call the vocabulary of `extend_frame`
 class Vocabulary:
     """A vocabulary file. Each call reads it afresh, and one that changes it writes it at once.
 
-    `len(vocabulary)` and `word in vocabulary` work too.
+    `len(vocabulary)` and `word in vocabulary` work too. A form is in it, as its entry is.
 
     Args:
         path: a CSV, TSV or Parquet file. `extend` creates it if need be.
@@ -247,7 +247,7 @@ class Vocabulary:
         )
 
     def remove(self, *words: str | Iterable[str], dry_run: bool = False) -> remove.RemoveReport:
-        """Take words out, and remember them as rejected.
+        """Take entries and forms out, and remember them as rejected.
 
         Args:
             words: words, or lists of them.

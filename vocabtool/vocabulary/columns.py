@@ -96,7 +96,7 @@ def is_sheet_only(name: str) -> bool:
 
 def require_free_names(derived: Iterable[str]) -> None:
     for name in derived:
-        is_taken = header_key(name) in ROLES and name != "forms"  # which a function may compute
+        is_taken = header_key(name) in set(ROLES) - {"forms"}  # a function may compute those
         if is_taken or name != clean(name) or is_sheet_only(name):
             raise VocabtoolError(
                 f"A derived column cannot be named {quoted(name)}. Choose another name."

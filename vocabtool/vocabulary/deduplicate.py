@@ -4,6 +4,7 @@
 """
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import TypeAlias
 
 import pandas as pd
@@ -13,7 +14,14 @@ from vocabtool.files import lists
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.intake.incoming import FATE, REASON, Fate, same_fate
 from vocabtool.vocabulary.intake.inputs import OnConflict
-from vocabtool.vocabulary.series import first_positions, records
+from vocabtool.vocabulary.series import (
+    clean_words,
+    first_positions,
+    list_cells,
+    list_items,
+    records,
+    text_series,
+)
 from vocabtool.vocabulary.storage.change import FILE, NEW
 from vocabtool.words import clean
 
@@ -54,6 +62,10 @@ def deduplicate(
     fates.loc[is_duplicate[is_new], FATE] = Fate.UNCHANGED
 
     # Most duplicates bring nothing. Only the keys with news are merged row by row.
+    # A million rows may each bring a form, so those are united apart, and all at once.
+    has_forms = "forms" in columns.own and "forms" in columns.lists
+    if has_forms:
+        columns = replace(columns, names=[name for name in columns.names if name != "forms"])
     cells = rows[[columns.word_column, *columns.own]]
     later = cells[is_duplicate]
     their_first = pd.Series(first)[later.index]
@@ -65,6 +77,11 @@ def deduplicate(
         merged, merged_fates = _merge(rows, to_merge, columns, on_conflict)
         staying = _with_cells(staying, merged)
         fates.update(merged_fates)
+    if has_forms:
+        taken = their_first[fates.loc[their_first.index, FATE] != Fate.HELD]
+        gained, with_news = _united_forms(rows, taken, files=staying[FILE])
+        staying = _with_cells(staying, gained)
+        fates.loc[with_news, FATE] = Fate.UPDATED
     return staying.set_axis(both.index[~is_duplicate.to_numpy()]), fates
 
 
@@ -73,6 +90,29 @@ def _with_cells(rows: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
     others = rows.loc[cells.index, rows.columns.difference(cells.columns)]
     changed = pd.concat([cells, others], axis="columns")
     return pd.concat([rows.drop(cells.index), changed]).sort_index()
+
+
+def _united_forms(
+    rows: pd.DataFrame, their_first: pd.Series, files: pd.Series
+) -> tuple[pd.DataFrame, pd.Index]:
+    """`united` for all forms. Returns the first rows that gain some, and the rows that bring them.
+
+    `files` has the file that each first row came from, or was changed by.
+    """
+    coming = clean_words(list_items(rows.loc[their_first.index, "forms"]))
+    coming = coming[coming != ""]
+    entries = their_first[coming.index]
+    present = clean_words(list_items(rows.loc[entries.unique(), "forms"]))
+    pairs = pd.concat([present, coming.set_axis(entries.to_numpy())]).reset_index()
+    is_news = ~pairs.duplicated().to_numpy()[len(present) :]
+    more = list_cells(coming[is_news].set_axis(entries[is_news].to_numpy()))
+
+    old = rows.loc[more.index, "forms"]
+    forms = text_series(map(lists.append_cell, old.tolist(), more.tolist()), more.index)
+    earliest = entries[is_news].drop_duplicates()  # for each entry, the first row with news
+    their_files = rows.loc[earliest.index, FILE].set_axis(earliest.to_numpy())
+    files = files[more.index].mask(files[more.index] == "", their_files)
+    return pd.DataFrame({"forms": forms, FILE: files}), coming.index[is_news].unique()
 
 
 def _merge(
@@ -157,8 +197,7 @@ def _comparable(column: str, cell: str) -> str:
 
 
 def united(cell: str, items: list[str]) -> str:
-    """A list cell with those of the items that it lacks. If it lacks none, it keeps its text."""
-    present = lists.split_cell(cell)
-    known = {"", *map(clean, present)}
+    """A list cell, followed by those of the items that it lacks."""
+    known = {"", *map(clean, lists.split_cell(cell))}
     lacking = [item for item in dict.fromkeys(map(clean, items)) if item not in known]
-    return lists.join_cell([*present, *lacking]) if lacking else cell
+    return lists.append_cell(cell, lists.join_cell(lacking))

@@ -31,7 +31,7 @@ from vocabtool.vocabulary.intake.incoming import (
 from vocabtool.vocabulary.intake.inputs import Importing, OnConflict, read_input
 from vocabtool.vocabulary.reports import ExtendReport
 from vocabtool.vocabulary.rules import Rules
-from vocabtool.vocabulary.series import is_in, text_series
+from vocabtool.vocabulary.series import is_in, list_items, text_series
 from vocabtool.vocabulary.storage.change import FILE, Change, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
@@ -55,7 +55,7 @@ def plan(
     with progress.task("Extending"):
         incoming, columns = gather(inputs, vocabulary, options, notes)
         incoming = incoming.fillna(dict.fromkeys(cell_columns(incoming), ""))
-        admitted = admit(incoming, WordGuard(vocabulary), options.allow_rejected)
+        admitted = admit(incoming, WordGuard(vocabulary), options.allow_rejected, notes)
         change = run_steps(
             vocabulary,
             incoming,
@@ -175,11 +175,15 @@ def _with_spellings_as_variants(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _let_in_again(vocabulary: Stored, incoming: pd.DataFrame, admitted: pd.DataFrame) -> list[str]:
-    """The rejected words that are entries after all."""
+    """The rejected words that are entries or forms after all."""
     if not vocabulary.rejected:
         return []
     rejected = text_series(vocabulary.rejected)
     # A misreading went in under its entry's key, and stays rejected.
     keys = admitted[KEY].reindex(incoming.index).fillna(incoming[KEY])
-    landed = keys[incoming[FATE].isin([Fate.ADDED, Fate.UPDATED])]
+    has_landed = incoming[FATE].isin([Fate.ADDED, Fate.UPDATED])
+    landed = keys[has_landed]
+    if "forms" in admitted:
+        forms = list_items(admitted.loc[has_landed[admitted.index], "forms"])
+        landed = pd.concat([landed, vocabulary.keys_of(forms)])
     return rejected[is_in(vocabulary.keys_of(rejected), landed)].tolist()

@@ -9,6 +9,7 @@ import pyarrow as pa
 from vocabtool import words
 from vocabtool.files import frames, lists
 from vocabtool.files.cells import as_text
+from vocabtool.native import arrays
 from vocabtool.spelling import damage, trigram_cells
 
 if TYPE_CHECKING:
@@ -37,6 +38,22 @@ def list_items(cells: "pd.Series") -> "pd.Series":
     """`explode` for list cells: every item, under the label of its row."""
     items, rows = lists.split(frames.series_as_text(cells))
     return frames.as_series(items, cells.index[rows])
+
+
+def list_cells(items: "pd.Series") -> "pd.Series":
+    """The reverse of `list_items`: a cell for each label, in the order of the labels."""
+    items = items.sort_index(kind="stable")
+    labels, lengths = np.unique(items.index, return_counts=True)
+    grouped = lists.as_lists(frames.series_as_text(items), arrays.offsets_of(lengths))
+    return frames.as_series(lists.joined(grouped), labels)
+
+
+def without_items(cells: "pd.Series", is_unwanted: np.ndarray) -> "pd.Series":
+    """List cells less some of their `list_items`. The other cells keep their text."""
+    items = list_items(cells)
+    labels = items.index[is_unwanted].unique()
+    left = list_cells(items[~is_unwanted & items.index.isin(labels)])
+    return cells.mask(cells.index.isin(labels), left.reindex(cells.index, fill_value=""))
 
 
 def damaged_characters(cleaned: "pd.Series") -> "pd.Series":

@@ -13,11 +13,12 @@ from vocabtool.errors import VocabtoolError
 from vocabtool.files import headers, lists
 from vocabtool.files.formats.decoding import without_encoding_option
 from vocabtool.files.formats.detect import Format, true_format
+from vocabtool.files.protection import has_vocabulary_folder
 from vocabtool.files.tables import Table
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS, role
-from vocabtool.vocabulary.intake import inputs
+from vocabtool.vocabulary.intake import inputs, pairs
 from vocabtool.vocabulary.intake.inputs import Importing, WordTable
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.store import Store
@@ -32,7 +33,11 @@ def read_terms(vocabulary: Any) -> Terms:
     if hasattr(vocabulary, "load"):
         return _from_stored(vocabulary.load())
     if is_table_file(vocabulary):
-        return _from_stored(Store(vocabulary).load())
+        stored = Store(vocabulary).load()
+        is_foreign = not has_vocabulary_folder(Path(vocabulary))
+        if is_foreign and pairs.lemma_header(stored.cells.header):
+            return _from_input(vocabulary)
+        return _from_stored(stored)
     if hasattr(vocabulary, "columns"):
         return _from_stored(Stored("the vocabulary", FrameCells(vocabulary), Settings()))
     return _from_input(list(vocabulary) if isinstance(vocabulary, dict) else vocabulary)
@@ -67,7 +72,7 @@ def _from_stored(stored: Stored) -> Terms:
         words = arrays.concat([words, stored.variants()[0]])
     has_flags = "shorten" in stored.columns.names
     keep, drop = _flagged(stored.strings("shorten") if has_flags else arrays.strings([]))
-    forms, form_of = stored.list_items("forms")
+    forms, form_of = stored.forms
     misreadings, misread = stored.list_items("misreadings")
     return Terms(
         words=words,
@@ -115,7 +120,7 @@ def _word_tables(given: Any, header: bool | None = None) -> list[WordTable]:
 
 def _require_word_column(table: Table) -> None:
     """`extend` would ask for an option that does not apply to this file."""
-    if headers.all_named(WORD_OR_KEY_HEADERS, table.header):
+    if headers.all_named(WORD_OR_KEY_HEADERS, table.header) or pairs.lemma_header(table.header):
         return
     if sum(map(table.has_content, range(len(table.columns)))) > 1:
         raise VocabtoolError(

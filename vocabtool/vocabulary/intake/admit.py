@@ -23,7 +23,9 @@ from vocabtool.vocabulary.storage.change import FILE, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
 
-def admit(incoming: pd.DataFrame, guard: WordGuard, allow_rejected: bool) -> pd.DataFrame:
+def admit(
+    incoming: pd.DataFrame, guard: WordGuard, allow_rejected: bool, notes: list[str]
+) -> pd.DataFrame:
     """Settle the fate of the rows that do not go in, and return those that do.
 
     A word that is to be a form or a misreading comes back as a row for its entry. Such rows come
@@ -36,19 +38,21 @@ def admit(incoming: pd.DataFrame, guard: WordGuard, allow_rejected: bool) -> pd.
     decisions = _decisions(incoming, vocabulary.word_column)
     to_add = decisions == "add"
     hold_bad_flags(incoming)
-    guard.hold_unwelcome(incoming, to_add, allow_rejected)
+    guard.hold_unwelcome(incoming, to_add | (decisions == "form"), allow_rejected)
     if (decisions == "reject").any():
-        _reject(incoming, decisions == "reject", vocabulary)
+        _reject(incoming, decisions == "reject", guard)
     guard.hold_clashes(incoming, rows[to_add], rows[KEY][to_add & is_open(incoming)])
     added = rows[to_add & is_open(incoming)]
 
     to_list = rows[decisions.isin(LISTED_UNDER) & is_open(incoming)]
-    if to_list.empty:
-        return added
-    for_entries = _rows_for_entries(incoming, to_list, decisions[to_list.index], added, vocabulary)
-    guard.hold_clashes(incoming, for_entries, added[KEY])
-    for_entries = for_entries[is_open(incoming)[for_entries.index]]
-    return pd.concat([with_columns(added, list(for_entries)), for_entries])
+    if not to_list.empty:
+        for_entries = _rows_for_entries(
+            incoming, to_list, decisions[to_list.index], added, vocabulary
+        )
+        guard.hold_clashes(incoming, for_entries, added[KEY])
+        for_entries = for_entries[is_open(incoming)[for_entries.index]]
+        added = pd.concat([with_columns(added, list(for_entries)), for_entries])
+    return guard.without_unwelcome_forms(added, allow_rejected, notes)
 
 
 def hold_bad_flags(incoming: pd.DataFrame) -> None:
@@ -76,15 +80,17 @@ def _decisions(incoming: pd.DataFrame, word_column: str) -> pd.Series:
     return decisions
 
 
-def _reject(incoming: pd.DataFrame, to_reject: pd.Series, vocabulary: Stored) -> None:
+def _reject(incoming: pd.DataFrame, to_reject: pd.Series, guard: WordGuard) -> None:
+    vocabulary = guard.vocabulary
     rows = incoming[to_reject & is_open(incoming)]
-    is_entry = vocabulary.find(rows[KEY]) >= 0
+    is_form = (guard.entries_with_form(rows[KEY]) != "") & ~vocabulary.has_rejected(rows[KEY])
+    is_present = (vocabulary.find(rows[KEY]) >= 0) | is_form
     cause = f"is in the vocabulary. To take it out, use {command('remove')}."
     hold(
         incoming,
-        rows.loc[is_entry, vocabulary.word_column].map(lambda word: f"{quoted(word)} {cause}"),
+        rows.loc[is_present, vocabulary.word_column].map(lambda word: f"{quoted(word)} {cause}"),
     )
-    keys = rows.loc[~is_entry, KEY]
+    keys = rows.loc[~is_present, KEY]
     is_news = ~keys.duplicated() & ~vocabulary.has_rejected(keys)
     incoming.loc[keys.index[is_news], FATE] = Fate.REJECTED
     incoming.loc[keys.index[~is_news], FATE] = Fate.UNCHANGED

@@ -13,6 +13,7 @@ from vocabtool.files.headers import Expected
 from vocabtool.files.tables import Table
 from vocabtool.interface import option
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS, is_sheet_only
+from vocabtool.vocabulary.intake import pairs
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.words import clean
 
@@ -183,9 +184,23 @@ def _word_table(table: Table, vocabulary: Stored | None, options: Importing) -> 
         return WordTable(table, 0, {})
     others = dict(named)
     candidates = [name for name in others if not is_sheet_only(name)]
-    word = others.pop(_word_column(table, candidates, vocabulary, options))
+    word_header = _word_column(table, candidates, vocabulary, options)
+    form_header = pairs.form_header(table, word_header, others)
+    word = others.pop(word_header)
+    if form_header and not _has_own_use(form_header, vocabulary, options):
+        others["forms"] = others.pop(form_header)
+        fact = f"read {quoted(form_header)} as the forms of {quoted(word_header)}"
+        table = replace(table, how="; ".join(filter(None, [table.how, fact])))
     index = _index_position(table, word)
     return WordTable(table, word, {name: at for name, at in others.items() if at != index})
+
+
+def _has_own_use(name: str, vocabulary: Stored | None, options: Importing) -> bool:
+    """Whether the user has asked for a column of this very name, or has one already."""
+    if vocabulary is None:
+        return False
+    in_use = [*vocabulary.columns.names, *options.rename.values(), *options.set]
+    return bool(vocabulary.settings.key_column or headers.named(name, in_use))
 
 
 def _renamed(name: str, rename: Mapping[str, str]) -> str:
@@ -204,11 +219,14 @@ def _word_column(
         # In an export, the other is one of the vocabulary's own columns.
         others = [name for name in vocabulary.columns.names if name != "word"]
         found = [name for name in found if not headers.named(name, others)] or found
+    lemma_header = pairs.lemma_header(names)
+    key_column = None if vocabulary is None else vocabulary.settings.key_column
+    if lemma_header and not found and not key_column:
+        return lemma_header
     way_out = f"Choose one with {option('column')}."
     if len(found) > 1:
         raise VocabtoolError(f"{table.place}: the word column could be {listed(found)}. {way_out}")
     if not found and len(names) != 1:
-        key_column = None if vocabulary is None else vocabulary.settings.key_column
         what = f"key column {quoted(key_column)}" if key_column else "word column"
         if table.has_header and not table.counts_blanks:
             way_out += f" If that row is data, add {option('header', False)}."

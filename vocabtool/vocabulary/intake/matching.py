@@ -5,6 +5,7 @@ from vocabtool.files import headers
 from vocabtool.interface import option
 from vocabtool.vocabulary.columns import NEW_COLUMNS, ROLES, is_sheet_only, role
 from vocabtool.vocabulary.intake.inputs import Importing, WordTable
+from vocabtool.vocabulary.intake.pairs import FORM_HEADERS
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.words import clean, tidy
 
@@ -102,6 +103,9 @@ class Matcher:
         close = nearest(unknown, free or self.columns.names) if may_be_mistyped else None
         hint = f"The nearest is {quoted(close)}. " if close else ""
         rename = option("rename", {unknown: close if close in free else "NEW"})
-        return (
+        advice = (
             f"{hint}Use {option('add_columns', True)}, {option('ignore', [unknown])} or {rename}."
         )
+        if headers.named(unknown, FORM_HEADERS) and not self._is_keyed:
+            advice += f" For forms of the words, use {option('rename', {unknown: 'forms'})}."
+        return advice

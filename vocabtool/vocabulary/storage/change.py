@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from vocabtool.errors import quoted
+from vocabtool.errors import listed, quoted
+from vocabtool.files import lists
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.storage.backup import Backup
 
@@ -96,5 +97,17 @@ class Change:
         # Derived cells are named only if nothing else has changed.
         telling = [name for name in changed if name not in columns.derived] or changed
         return ", ".join(
-            f"{name}: {quoted(old.get(name, ''))} → {quoted(row.get(name, ''))}" for name in telling
+            f"{name}: {_difference(name, old.get(name, ''), row.get(name, ''))}" for name in telling
         )
+
+
+def _difference(column: str, old: str, new: str) -> str:
+    """Cells of forms are too long to show, so it names those that come and go."""
+    parts = []
+    if column == "forms":
+        before = set(lists.split_cell(old))
+        after = set(lists.split_cell(new))
+        for sign, forms in [("+", after - before), ("-", before - after)]:
+            if forms:
+                parts.append(f"{sign} {listed(sorted(forms))}")
+    return " ".join(parts) or f"{quoted(old)} → {quoted(new)}"

@@ -177,11 +177,12 @@ class CsvCells(Cells):
             return column.cells
         step = len(self) // SYNTAX_SAMPLE + 1
         sample = self._as_written(column.source, np.arange(0, len(self), step))
-        if 2 * arrays.matches(sample, lists.PYTHON_LIST).sum() <= arrays.filled(sample).sum():
-            return column.cells
+        cells = column.cells
+        if 2 * arrays.matches(sample, lists.PYTHON_LIST).sum() > arrays.filled(sample).sum():
+            cells = lists.to_python_syntax(cells)
         at, old = splice.unchanged(column.cells, self.column(column.source, splice.outgoing))
         as_they_were = arrays.pick(self._as_written(column.source, splice.outgoing), old)
-        return arrays.replace(lists.to_python_syntax(column.cells), at, as_they_were)
+        return arrays.replace(cells, at, as_they_were)
 
     @cached_property
     def _quotes_all(self) -> bool:

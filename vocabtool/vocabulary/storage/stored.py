@@ -134,7 +134,20 @@ class Stored:
         return KeyIndex(row_keys(self._words, self.settings))
 
     def has_word(self, word: Strings) -> bool:
-        return bool(self.key_index.find(row_keys(word, self.settings))[0] >= 0)
+        """As an entry, or as a form."""
+        key = row_keys(word, self.settings)
+        return bool(self.key_index.find(key)[0] >= 0 or self._form_index.find(key)[0] >= 0)
+
+    @cached_property
+    def forms(self) -> tuple[Strings, I64]:
+        """The `list_items` of `forms`. In a table that is not a vocabulary they mean nothing."""
+        if self.settings.key_column:
+            return arrays.strings([]), np.empty(0, np.int64)
+        return self.list_items("forms")
+
+    @cached_property
+    def _form_index(self) -> KeyIndex:
+        return KeyIndex(row_keys(self.forms[0], self.settings))
 
     def table(self, *, typed: bool, order: I64 | None = None) -> pa.Table:
         """All rows. With `typed`, lists are real lists and numbers are numbers."""
@@ -170,7 +183,7 @@ def _find_columns(cells: Cells, settings: Settings, place: str) -> Columns:
     header = ["" if pandas_index.is_parquet_index(name) else name for name in cells.header]
     names = headers.column_names(header, place)
     if names and not settings.key_column:
-        names = _with_roles(names, place)
+        names = _with_roles(names, settings, place)
     counter = None
     at = pandas_index.position(cells.header)
     if at is not None and len(cells):
@@ -188,8 +201,8 @@ def _find_columns(cells: Cells, settings: Settings, place: str) -> Columns:
     return Columns(names, settings, counter, [names[index] for index in cells.typed_lists()])
 
 
-def _with_roles(names: list[str], place: str) -> list[str]:
-    names = [role(name) for name in names]
+def _with_roles(names: list[str], settings: Settings, place: str) -> list[str]:
+    names = [name if name in settings.derived else role(name) for name in names]
     candidates = headers.all_named(WORD_HEADERS, names)
     if candidates:
         names[names.index(candidates[0])] = "word"

@@ -245,7 +245,7 @@ class FrameCells(Cells):
         cells, order = _changed_cells(self, source, column.cells, splice)
         old = self._frame.iloc[:, source]
         arrow_type = self._type(source)
-        if column.holds == "list" and arrow_type != pa.string():
+        if column.holds == "list" and not is_text(arrow_type):
             arrow_type = TYPES["list"]
         new = typed(cells, arrays.TEXT if is_text(arrow_type) else arrow_type)
         if new is None:  # the whole column becomes text

@@ -59,9 +59,10 @@ def three_way(
 
 
 def _with_both_changes(was: str, edited: str, now: str) -> str:
-    before = lists.split_cell(was)
+    before = set(lists.split_cell(was))
     after = lists.split_cell(edited)
-    not_deleted = [item for item in lists.split_cell(now) if item in after or item not in before]
+    deleted = before.difference(after)
+    not_deleted = [item for item in lists.split_cell(now) if item not in deleted]
     return united(lists.join_cell(not_deleted), [item for item in after if item not in before])
 
 

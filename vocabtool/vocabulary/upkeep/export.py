@@ -89,12 +89,12 @@ def _with_stored_types(table: pa.Table, vocabulary: Stored, order: np.ndarray | 
 
 
 def _all_spellings(vocabulary: Stored) -> pd.Series:
-    """Each word in the vocabulary's order, followed by its variants."""
-    variants, positions = vocabulary.variants()
+    """Each word in the vocabulary's order, followed by its variants and its forms."""
     ranks = vocabulary.key_index.ranks
-    words = pd.concat(
-        [vocabulary.words.set_axis(ranks), frames.as_series(variants, ranks[positions])]
-    )
+    parts = [vocabulary.words.set_axis(ranks)]
+    for items, positions in (vocabulary.variants(), vocabulary.forms):
+        parts.append(frames.as_series(items, ranks[positions]))
+    words = pd.concat(parts)
     words = clean_words(words.sort_index(kind="stable"))
     return pd.Series(words[words != ""].unique())
 

@@ -101,11 +101,11 @@ def _events(change: Change, word: str) -> Iterator[Event]:
     key = keys_of(text_series([word])).iloc[0]
 
     def have_it(rows: "pd.DataFrame") -> np.ndarray:
-        """As their word, or as a misreading."""
+        """As their word, a form or a misreading."""
         found = (keys_of(rows[word_column]) == key).to_numpy(copy=True)
-        if "misreadings" in rows:
-            forms = list_items(rows["misreadings"].reset_index(drop=True))
-            found[forms.index[keys_of(forms) == key]] = True
+        for column in rows.columns.intersection(["forms", "misreadings"]):
+            items = list_items(rows[column].reset_index(drop=True))
+            found[items.index[keys_of(items) == key]] = True
         return found
 
     had_it = change.before[have_it(change.before)]

@@ -90,7 +90,7 @@ def plan(
         vocabulary, incoming, found, removed, columns, options.allow_rejected
     )
     guard.restored = restored.index
-    new = admit(incoming, guard, options.allow_rejected)
+    new = admit(incoming, guard, options.allow_rejected, notes)
     change = extension.run_steps(
         vocabulary,
         incoming,

@@ -1,4 +1,4 @@
-"""Takes words out, and remembers them as rejected."""
+"""Takes words out, as entries and as forms, and remembers them as rejected."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from vocabtool.errors import VocabtoolError, counted, listed
+from vocabtool.files import frames
 from vocabtool.interface import command
 from vocabtool.vocabulary.reports import ChangeReport
-from vocabtool.vocabulary.series import clean_words, is_in
+from vocabtool.vocabulary.series import clean_words, is_in, without_items
 from vocabtool.vocabulary.storage.change import Change
 from vocabtool.vocabulary.storage.stored import Stored
 
@@ -31,18 +32,30 @@ class RemoveReport(ChangeReport):
 def plan(vocabulary: Stored, words: pd.Series) -> tuple[Change, RemoveReport]:
     vocabulary.require_words("remove")
     keys = vocabulary.keys_of(words)
-    is_entry = (vocabulary.find(keys) >= 0) & (keys != "")
-    unknown = words[~is_entry & ~vocabulary.has_rejected(keys)]
+    forms = frames.as_series(*vocabulary.forms)
+    form_keys = vocabulary.keys_of(forms)
+    is_present = ((vocabulary.find(keys) >= 0) | is_in(keys, form_keys)) & (keys != "")
+    unknown = words[~is_present & ~vocabulary.has_rejected(keys)]
     if not unknown.empty:
         raise VocabtoolError(
             f"{vocabulary.place} has no entry {listed(unknown)}. "
             f"Look for it with {command('suggest')}."
         )
-    positions = np.flatnonzero(is_in(vocabulary.keys, keys))  # duplicates go too
-    change = vocabulary.replacing(positions, after=vocabulary.rows([]))
-    removed = clean_words(change.before[vocabulary.word_column])
+    entries = np.flatnonzero(is_in(vocabulary.keys, keys))  # duplicates go too
+    is_named = is_in(form_keys, keys[is_present]).to_numpy()
+    losing_forms = np.setdiff1d(forms.index[is_named], entries)
+    after = vocabulary.rows(losing_forms)
+    if len(losing_forms):
+        after["forms"] = without_items(after["forms"], is_named[forms.index.isin(losing_forms)])
+    change = vocabulary.replacing(np.union1d(entries, losing_forms), after)
+
+    only_forms = forms[is_named & (vocabulary.find(form_keys) < 0).to_numpy()]
+    only_forms = only_forms[~vocabulary.keys_of(only_forms).duplicated().to_numpy()]
+    removed = clean_words(pd.concat([vocabulary.words[entries], only_forms], ignore_index=True))
     change.reject = removed[~vocabulary.has_rejected(vocabulary.keys_of(removed))].tolist()
     report = RemoveReport(
-        removed=len(removed), words=removed.tolist(), rejected_before=words[~is_entry].tolist()
+        removed=len(removed), words=removed.tolist(), rejected_before=words[~is_present].tolist()
     )
+    if len(losing_forms):
+        report.notes.append(f"Taken out of the forms of {listed(after[vocabulary.word_column])}.")
     return change, report

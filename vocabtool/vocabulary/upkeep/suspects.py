@@ -11,7 +11,7 @@ import pandas as pd
 from vocabtool.errors import quoted
 from vocabtool.files import frames
 from vocabtool.vocabulary.columns import bad_flags
-from vocabtool.vocabulary.series import first_positions, text_series
+from vocabtool.vocabulary.series import first_positions, is_in, text_series
 from vocabtool.vocabulary.storage.stored import Stored
 
 LOOK_LATIN = r"[\p{Cyrillic}ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοι]"  # not α, μ or Ω, which technical terms use
@@ -79,12 +79,18 @@ def bad_shorten_cells(vocabulary: Stored) -> pd.Series:
 
 
 def clashing_misreadings(vocabulary: Stored) -> pd.Series:
-    forms = frames.as_series(*vocabulary.list_items("misreadings"))
-    keys = vocabulary.keys_of(forms)
-    is_entry = (vocabulary.find(keys) >= 0).to_numpy()
-    clashes = is_entry | (forms.index[first_positions(keys)] != forms.index)
-    problems = []
-    for form, entry in zip(forms[clashes], is_entry[clashes], strict=True):
-        cause = "an entry too" if entry else "listed for another entry too"
-        problems.append(f"its misreading {quoted(form)} is {cause}.")
-    return text_series(problems, forms.index[clashes])
+    misreadings = frames.as_series(*vocabulary.list_items("misreadings"))
+    if misreadings.empty:
+        return misreadings
+    keys = vocabulary.keys_of(misreadings)
+    form_keys = vocabulary.keys_of(frames.as_series(*vocabulary.forms))
+    causes = pd.Series("", keys.index)
+    causes[keys.index[first_positions(keys)] != keys.index] = "listed for another entry too"
+    causes[is_in(keys, form_keys).to_numpy()] = "a form too"
+    causes[(vocabulary.find(keys) >= 0).to_numpy()] = "an entry too"
+    clashes = (causes != "").to_numpy()
+    problems = [
+        f"its misreading {quoted(misreading)} is {cause}."
+        for misreading, cause in zip(misreadings[clashes], causes[clashes], strict=True)
+    ]
+    return text_series(problems, keys.index[clashes])
