@@ -72,6 +72,26 @@ def test_check_flags_ocr_confusions_and_not_near_words(vocabulary):
     assert sorted(finding.word for finding in vocabulary.check().findings) == sorted(misread)
 
 
+def test_check_tells_twins_from_good_words(vocabulary):
+    sound = "burn bum burns bums corner comer horned homed Dorn Dom lb IB dB Straße daß Motor Pumpe"
+    sound += " Automat Format filter isn't Wasser ﬂuid o‘clock"
+    misread = ["StraBe", "daB", "rnotor", "Purnpe", "Autornat", "Forrnat"]
+    twins = ["ﬁlter", "isn’t", "waſſer", "o’clock"]
+    vocabulary.extend([*sound.split(), *misread, *twins])
+    found = {finding.word: finding.kind for finding in vocabulary.check().findings}
+    expected = dict.fromkeys(misread, "likely misreading")
+    assert found == expected | dict.fromkeys(twins, "typographic twin")
+
+
+@pytest.mark.parametrize("name", ["ngerman", "american-english"])
+def test_check_finds_little_in_a_real_word_list(vocabulary, name):
+    words = Path("/usr/share/dict", name)
+    if not words.exists():
+        pytest.skip(f"{words} is not installed")
+    vocabulary.extend(words.read_text(encoding="utf-8").split())
+    assert len(vocabulary.check().findings) <= 5
+
+
 def test_a_removed_word_is_held_until_it_is_allowed(cli, refused, vocabulary):
     vocabulary.extend(["Welle", "Wele"])
     assert "no entry" in refused("remove words.csv Wele Wellle")

@@ -228,6 +228,7 @@ class _Checker:
         self.note("damaged characters", damaged_characters(words))
         self.note("mixed scripts", suspects.mixed_scripts(words))
         self.note("likely misreading", suspects.likely_misreadings(self.vocabulary, words))
+        self.note("typographic twin", suspects.typographic_twins(self.vocabulary, words))
         self.note("bad shorten cell", suspects.bad_shorten_cells(self.vocabulary))
         self.note("clashing misreading", suspects.clashing_misreadings(self.vocabulary))
 
