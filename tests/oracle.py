@@ -116,13 +116,13 @@ def tokens(text, tokenizer="words", phrases=()):
 
 
 def phrase_ends(text, inside, start, phrases):
-    """Where the phrases that start here end. None ends within a token."""
-    if not phrases or text[start].isspace():
+    """Where the phrases that start here end. None ends within a token, or has blanks at an end."""
+    if not phrases or not plain(key(text[start])):
         return
     for end in range(start + 1, len(text) + 1):
         cuts_token = end < len(text) and inside[end - 1] and inside[end]
         is_listed = plain(key(text[start:end])) in phrases
-        if is_listed and not cuts_token and not text[end - 1].isspace():
+        if is_listed and not cuts_token and key(text[end - 1]):
             yield end
 
 
