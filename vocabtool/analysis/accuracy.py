@@ -92,14 +92,16 @@ def _sample(scores: Scores, drawn: I64) -> Sample:
     ranks = Ranks(scores)
 
     def of_block(bags: Bags) -> Sample:
-        first_text, offsets, forms = bags.block
+        first_text, offsets, spellings = bags.block
         places = np.repeat(place_of_text[first_text:][: len(offsets) - 1], np.diff(offsets))
         wanted = places >= 0
         budgets = least_budgets(ranks, bags)[wanted]
         items = bags.items[wanted]
         values = np.where(items >= 0, at(bags.scores, items.clip(-1)), -np.inf)
         values[budgets == 0] = np.inf
-        return Sample(places[wanted], scores.tokens.term_of_form[forms[wanted]], budgets, values)
+        return Sample(
+            places[wanted], scores.tokens.term_of_spelling[spellings[wanted]], budgets, values
+        )
 
     parts = list(scores.map(of_block, "Drawing texts"))
     return Sample(*map(np.concatenate, zip(*parts, strict=True)))

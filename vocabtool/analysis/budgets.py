@@ -54,7 +54,7 @@ def _least_budgets_of_terms(scores: Scores) -> I64:
     ranks = Ranks(scores)
 
     def of_block(bags: Bags) -> tuple[Any, I64]:
-        return scores.tokens.term_of_form.take(bags.block.forms), least_budgets(ranks, bags)
+        return scores.tokens.term_of_spelling.take(bags.block.spellings), least_budgets(ranks, bags)
 
     least = np.full(len(scores.terms), NEVER)
     for terms, budgets in scores.map(of_block, "Trying budgets"):

@@ -46,13 +46,13 @@ class Curve:
     def of(cls, scores: Scores) -> "Curve":
         never = len(grid())
         is_protected = scores.verdicts.protected
-        is_protected_form = np.append(is_protected, False)[scores.tokens.term_of_form]
+        is_protected_spelling = np.append(is_protected, False)[scores.tokens.term_of_spelling]
 
         def count_by_level(bags: Bags) -> tuple[Any, I64, Bags]:
             values, counts = droppable(scores, bags)
             text_levels = _levels_of_best_scores(bags)
             if is_protected.any():
-                text_levels[_texts_with_protected_token(bags, is_protected_form)] = never
+                text_levels[_texts_with_protected_token(bags, is_protected_spelling)] = never
             tokens = np.bincount(levels(values), weights=counts, minlength=never + 1)
             return tokens, np.bincount(text_levels, minlength=never + 1), bags
 
@@ -93,9 +93,9 @@ def _levels_of_best_scores(bags: Bags) -> I64:
     return result
 
 
-def _texts_with_protected_token(bags: Bags, is_protected_form: Bools) -> I64:
+def _texts_with_protected_token(bags: Bags, is_protected_spelling: Bools) -> I64:
     is_not_dropped = (bags.items >= 0) | (bags.items == PROTECTED)
-    tokens = np.flatnonzero(is_protected_form.take(bags.block.forms) & is_not_dropped)
+    tokens = np.flatnonzero(is_protected_spelling.take(bags.block.spellings) & is_not_dropped)
     return np.searchsorted(bags.block.offsets, tokens, "right") - 1
 
 

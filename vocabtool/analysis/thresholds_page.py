@@ -25,7 +25,7 @@ from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.tfidf.model import at
 from vocabtool.tfidf.scores import PROTECTED, Bags, Scores
-from vocabtool.tfidf.select import spellings
+from vocabtool.tfidf.select import as_written
 
 STOPS = 200
 STARTING_SHARE = 0.3  # of the tokens
@@ -88,7 +88,7 @@ def _samples(scores: Scores, texts: Texts, steps: I64) -> list[dict[str, Any]]:
     """Evenly spread over the corpus. In place of an empty text comes its neighbour."""
     places = scores.tokens.spool.places
     total = scores.tokens.statistics.texts
-    written = spellings(scores)
+    written = as_written(scores)
     wanted = np.linspace(0, total, min(total, SAMPLE_TEXTS), endpoint=False).astype(np.int64)
     blocks = np.searchsorted([place.first_text for place in places], wanted, "right") - 1
     samples = []
@@ -110,15 +110,15 @@ def _sample(scores: Scores, bags: Bags, text: int, written: Strings, steps: I64)
     """The first tokens of a block's text. A token stays while the slider is below its stop."""
     start, end = bags.block.offsets[text : text + 2]
     shown = slice(start, min(end, start + SAMPLE_TOKENS))
-    forms = bags.block.forms[shown]
+    spellings = bags.block.spellings[shown]
     items = bags.items[shown]
     values = at(bags.scores, items.clip(-1))
     is_scored = items >= 0
-    has_protected_term = scores.verdicts.protected[scores.tokens.term_of_form[forms]]
+    has_protected_term = scores.verdicts.protected[scores.tokens.term_of_spelling[spellings]]
     always_stays = (items == PROTECTED) | (is_scored & has_protected_term)
     stops = np.where(is_scored, np.searchsorted(steps, levels(values)), 0)
     return {
-        "words": [clipped(word) for word in arrays.pick(written, forms).to_pylist()],
+        "words": [clipped(word) for word in arrays.pick(written, spellings).to_pylist()],
         "steps": np.where(always_stays, len(steps), stops),
         "scores": np.where(is_scored, values.round(3).astype(object), np.array(None)),
         "more": int(end - shown.stop),

@@ -74,14 +74,14 @@ def review_table(
     tokens = scores.tokens
     statistics = tokens.statistics
     spelling_counts = tokens.spelling_counts()
-    habits = learn(index, tokens.forms, spelling_counts)
+    habits = learn(index, tokens.spellings, spelling_counts)
 
     # Proposals are slow to find, so only a shortlist gets them.
     by_count = np.lexsort((-statistics.df[missing], -statistics.count[missing]))
     terms = missing[by_count[: 2 * limit]]
     counts = statistics.count[terms]
     spellings = _commonest_spellings(tokens, spelling_counts, terms)
-    written = arrays.pick(tokens.forms, spellings)
+    written = arrays.pick(tokens.spellings, spellings)
     words = cleaned(written)
     proposals = propose(words, counts, habits, language_of(statistics.terms, statistics.count))
 
@@ -118,7 +118,7 @@ def _places(wanted: I64, count: int) -> I32:
 
 
 def _commonest_spellings(tokens: Tokens, spelling_counts: I64, terms: I64) -> I64:
-    owners = _places(terms, len(tokens.statistics.terms))[tokens.term_of_form]
+    owners = _places(terms, len(tokens.statistics.terms))[tokens.term_of_spelling]
     spellings = np.flatnonzero(owners >= 0)
     # Sorted by term and then by falling count, each term's first spelling is its commonest.
     spellings = spellings[np.lexsort((-spelling_counts[spellings], owners[spellings]))]
@@ -128,13 +128,13 @@ def _commonest_spellings(tokens: Tokens, spelling_counts: I64, terms: I64) -> I6
 
 def _evidence(scores: Scores, terms: I64, spellings: I64) -> Evidence:
     place_of_term = _places(terms, len(scores.terms))
-    place_of_spelling = _places(spellings, len(scores.tokens.forms))
+    place_of_spelling = _places(spellings, len(scores.tokens.spellings))
 
     def collect(bags: Bags) -> tuple[Any, ...]:
         block = bags.block
         term_places = place_of_term.take(bags.terms)
         items = np.flatnonzero(term_places >= 0)
-        spelling_places = place_of_spelling.take(block.forms)
+        spelling_places = place_of_spelling.take(block.spellings)
         tokens = np.flatnonzero(spelling_places >= 0)
         texts = block.first_text + np.searchsorted(block.offsets, tokens, "right") - 1
         return term_places[items], bags.scores[items], spelling_places[tokens], texts

@@ -109,4 +109,4 @@ def _weights_of_corpus(
 
     with opened(corpus, reading | {"vocabulary": index.terms}, [output]) as (scorer, texts):
         texts.count(scorer.lookup)
-        return learn(index, texts.tokens.forms, texts.tokens.spelling_counts()).weights()
+        return learn(index, texts.tokens.spellings, texts.tokens.spelling_counts()).weights()

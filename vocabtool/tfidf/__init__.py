@@ -1,12 +1,12 @@
 """The TF-IDF engine. It takes `Terms` and blocks of texts, and opens no file of the user's.
 
-A token is one occurrence in a text, its form is how it is written, and its term is what it counts
-as. Start at `model.Model`. The first pass, `count.read_tokens`, turns texts into numbers:
+A token is one occurrence in a text, its spelling is how it is written, and its term is what it
+counts as. Start at `model.Model`. The first pass, `count.read_tokens`, turns texts into numbers:
 
 division    joins the words that are divided at a line's end
 tokenize    where the tokens are
 phrases     entries of several tokens, such as O-Ring
-lookup      which term a form counts as (`listing` has the vocabulary's keys, `stems` its stems)
+lookup      which term a spelling counts as (`listing` has the vocabulary's keys, `stems` its stems)
 statistics  N, each term's count, df and earliness, and the texts' lengths
 spool       keeps the numbers for the second pass
 

@@ -55,12 +55,12 @@ def measure_lengths(scores: Scores) -> I64:
     tokens = scores.tokens
     verdicts = scores.verdicts
     # One place more answers for the term -1.
-    is_protected = np.append(verdicts.protected, False)[tokens.term_of_form]
-    is_eligible = np.append(verdicts.scored, False)[tokens.term_of_form] | is_protected
+    is_protected = np.append(verdicts.protected, False)[tokens.term_of_spelling]
+    is_eligible = np.append(verdicts.scored, False)[tokens.term_of_spelling] | is_protected
 
     def measure(block: Block) -> I64:
-        protected = np.diff(arrays.offsets_of(is_protected.take(block.forms))[block.offsets])
-        eligible = np.diff(arrays.offsets_of(is_eligible.take(block.forms))[block.offsets])
+        protected = np.diff(arrays.offsets_of(is_protected.take(block.spellings))[block.offsets])
+        eligible = np.diff(arrays.offsets_of(is_eligible.take(block.spellings))[block.offsets])
         return grouped(np.column_stack([protected, eligible, np.ones_like(eligible)]))
 
     return summed(tokens.spool.map(measure, "Measuring the texts"))

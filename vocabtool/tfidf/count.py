@@ -1,7 +1,7 @@
-"""The first pass: texts become numbered forms, and their terms are counted.
+"""The first pass: texts become numbered spellings, and their terms are counted.
 
 All that is slow (cleaning, lower-casing, stemming, the vocabulary) is done once for each distinct
-form.
+spelling.
 """
 
 from collections.abc import Iterable, Iterator
@@ -46,14 +46,14 @@ class Tokens:
 
     spool: Spool
     statistics: Statistics  # of these texts alone
-    forms: Strings
-    term_of_form: I32  # -1 for a form that was only ever part of a phrase
-    misread: I32  # for each form, the vocabulary row that it is a misreading of, or -1
+    spellings: Strings
+    term_of_spelling: I32  # -1 for a spelling that was only ever part of a phrase
+    misread: I32  # for each spelling, the vocabulary row that it is a misreading of, or -1
 
     def spelling_counts(self) -> I64:
         """The tokens of each spelling."""
-        counts = np.zeros(len(self.forms), np.int64)
-        for spellings in self.spool.map(lambda block: block.forms, "Counting spellings"):
+        counts = np.zeros(len(self.spellings), np.int64)
+        for spellings in self.spool.map(lambda block: block.spellings, "Counting spellings"):
             np.add.at(counts, spellings, 1)
         return counts
 
@@ -71,7 +71,7 @@ class _Found(NamedTuple):
 
 class _Numbered(NamedTuple):
     block: Block
-    new_forms: Strings  # which no earlier block had
+    new_spellings: Strings  # which no earlier block had
 
 
 def read_tokens(blocks: Iterable[pa.Array], lookup: Lookup, *, keep_tokens: bool = True) -> Tokens:
@@ -79,16 +79,16 @@ def read_tokens(blocks: Iterable[pa.Array], lookup: Lookup, *, keep_tokens: bool
 
     Three stages overlap: finding on all cores, numbering on one thread, and counting on this one.
     """
-    forms = _Forms(lookup)
+    spellings = _Spellings(lookup)
     counter = _Counter(lookup)
     spool = Spool()
     found = threaded(partial(_find, lookup), _with_positions(blocks))
-    for block, new_forms in threaded(forms.number, found, serial=True):
-        counter.add_forms(new_forms)
+    for block, new_spellings in threaded(spellings.number, found, serial=True):
+        counter.add_spellings(new_spellings)
         counter.count(block)
         if keep_tokens:
             spool.append(block)
-    return counter.finish(spool, forms.interner.strings())
+    return counter.finish(spool, spellings.interner.strings())
 
 
 def _with_positions(blocks: Iterable[pa.Array]) -> Iterator[_Input]:
@@ -118,35 +118,35 @@ def _find(lookup: Lookup, given: _Input) -> _Found:
     return _Found(first_text, Spans(data, borders[:-1], borders[1:], offsets), were_lists=True)
 
 
-class _Forms:
-    """Numbers the forms of one block after another."""
+class _Spellings:
+    """Numbers the spellings of one block after another."""
 
     def __init__(self, lookup: Lookup) -> None:
         self.lookup = lookup
         self.interner = Interner()
-        self.atom_of_form = np.empty(0, np.int32)
+        self.atom_of_spelling = np.empty(0, np.int32)
 
     def number(self, found: _Found) -> _Numbered:
         spans = found.spans
         first_new = len(self.interner)
-        forms = self.interner.add_spans(spans.data, spans.starts, spans.ends)
+        spellings = self.interner.add_spans(spans.data, spans.starts, spans.ends)
         phrases = self.lookup.phrases
         if phrases and not found.were_lists:
             new_atoms = self.lookup.atoms(self.interner.strings(first_new))
-            self.atom_of_form = _placed(self.atom_of_form, first_new, new_atoms)
-            spans, forms = self._merge(phrases, spans, forms)
-        block = Block(found.first_text, spans.offsets, forms)
+            self.atom_of_spelling = _placed(self.atom_of_spelling, first_new, new_atoms)
+            spans, spellings = self._merge(phrases, spans, spellings)
+        block = Block(found.first_text, spans.offsets, spellings)
         return _Numbered(block, self.interner.strings(first_new))
 
-    def _merge(self, phrases: Phrases, spans: Spans, forms: I32) -> tuple[Spans, I32]:
-        """Make each phrase one token, whose form has single spaces."""
-        spans, forms = phrases.merge(spans, forms, self.atom_of_form)
-        merged = np.flatnonzero(forms == MERGED)
+    def _merge(self, phrases: Phrases, spans: Spans, spellings: I32) -> tuple[Spans, I32]:
+        """Make each phrase one token, whose spelling has single spaces."""
+        spans, spellings = phrases.merge(spans, spellings, self.atom_of_spelling)
+        merged = np.flatnonzero(spellings == MERGED)
         written = arrays.spans(spans.data, spans.starts[merged], spans.ends[merged])
         oddly_spaced = arrays.matches(written, ODD_SPACING)
         written = arrays.patch(written, oddly_spaced, lambda text: " ".join(text.split()))
-        forms[merged] = self.interner.add(written)
-        return spans, forms
+        spellings[merged] = self.interner.add(written)
+        return spans, spellings
 
 
 class _Counter:
@@ -155,34 +155,36 @@ class _Counter:
     def __init__(self, lookup: Lookup) -> None:
         self.lookup = lookup
         self.terms = Interner()
-        self.term_of_form = np.empty(0, np.int32)
+        self.term_of_spelling = np.empty(0, np.int32)
         self.misread = np.empty(0, np.int32)
         self.tallies = np.empty(0, np.int64)
         self.seen_terms = np.empty(0, np.int32)  # a term that is only in phrases is never seen
         self.seen_count = 0
-        self.form_count = 0
+        self.spelling_count = 0
         self.text_count = 0
         self.token_count = 0
         self.text_lengths: list[I64] = []  # for each block, a table like `Statistics.lengths`
 
-    def add_forms(self, forms: Strings) -> None:
-        terms, misread = self.lookup.terms(self.lookup.keys(forms))
-        self.term_of_form = _placed(self.term_of_form, self.form_count, self.terms.add(terms))
-        self.misread = _placed(self.misread, self.form_count, misread)
-        self.form_count += len(forms)
+    def add_spellings(self, spellings: Strings) -> None:
+        terms, misread = self.lookup.terms(self.lookup.keys(spellings))
+        self.term_of_spelling = _placed(
+            self.term_of_spelling, self.spelling_count, self.terms.add(terms)
+        )
+        self.misread = _placed(self.misread, self.spelling_count, misread)
+        self.spelling_count += len(spellings)
         self.tallies = grown(self.tallies, TALLY_WIDTH * len(self.terms))
         self.seen_terms = grown(self.seen_terms, len(self.terms))
 
     def count(self, block: Block) -> None:
         self.seen_count = tally(
-            block, self.term_of_form, EARLINESS, self.tallies, self.seen_terms, self.seen_count
+            block, self.term_of_spelling, EARLINESS, self.tallies, self.seen_terms, self.seen_count
         )
         lengths, texts = np.unique(np.diff(block.offsets), return_counts=True)
         self.text_lengths.append(np.column_stack([np.zeros_like(lengths), lengths, texts]))
         self.text_count += len(block.offsets) - 1
-        self.token_count += len(block.forms)
+        self.token_count += len(block.spellings)
 
-    def finish(self, spool: Spool, forms: Strings) -> Tokens:
+    def finish(self, spool: Spool, spellings: Strings) -> Tokens:
         """Keep the terms that were seen, and number them in that order."""
         seen = self.seen_terms[: self.seen_count].astype(np.int64)
         new_number = np.full(len(self.terms), -1, np.int32)
@@ -202,9 +204,9 @@ class _Counter:
         return Tokens(
             spool=spool,
             statistics=statistics,
-            forms=forms,
-            term_of_form=new_number[self.term_of_form[: self.form_count]],
-            misread=self.misread[: self.form_count],
+            spellings=spellings,
+            term_of_spelling=new_number[self.term_of_spelling[: self.spelling_count]],
+            misread=self.misread[: self.spelling_count],
         )
 
 
@@ -217,24 +219,24 @@ def _placed(array: I32, start: int, values: I32) -> I32:
 
 @kernel
 def tally(
-    block: Block, term_of_form: I32, early: I32, tallies: I64, seen_terms: I32, seen_count: int
+    block: Block, term_of_spelling: I32, early: I32, tallies: I64, seen_terms: I32, seen_count: int
 ) -> int:
-    """Count a block's tokens, by `term_of_form[forms]`, into `tallies[terms, TALLY_WIDTH]`.
+    """Count a block's tokens, by `term_of_spelling[spellings]`, into `tallies[terms, TALLY_WIDTH]`.
 
     `seen_terms[terms]` lists `seen_count` terms in order of first sight. Returns the new count.
     `early` is `EARLINESS`.
     """
-    first_text, offsets, forms = block
-    last_token = len(forms) - 1
+    first_text, offsets, spellings = block
+    last_token = len(spellings) - 1
     for text in range(len(offsets) - 1):
         text_number = first_text + text + 1
         for token in range(offsets[text], offsets[text + 1]):
             # Two cache misses depend on each other, so the first is started twice as early.
-            prefetch(term_of_form, forms[min(token + 2 * AHEAD, last_token)])
-            coming_term = term_of_form[forms[min(token + AHEAD, last_token)]]
+            prefetch(term_of_spelling, spellings[min(token + 2 * AHEAD, last_token)])
+            coming_term = term_of_spelling[spellings[min(token + AHEAD, last_token)]]
             prefetch(tallies, TALLY_WIDTH * coming_term + DF)
 
-            term = term_of_form[forms[token]]
+            term = term_of_spelling[spellings[token]]
             row = TALLY_WIDTH * term
             if tallies[row + COUNT] == 0:
                 seen_terms[seen_count] = term

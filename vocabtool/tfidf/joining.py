@@ -7,15 +7,15 @@ from vocabtool.native.arrays import I32, I64, U8, Strings
 from vocabtool.native.kernels import kernel
 from vocabtool.native.primitives import AHEAD, WORD, load_word, prefetch, store_word
 
-SHORT = 2 * WORD  # bytes that are copied at once, whatever the length of a short form
+SHORT = 2 * WORD  # bytes that are copied at once, whatever the length of a short spelling
 SPACE = ord(" ")
 
 
-def joined(spellings: Strings, forms: I32, offsets: I64) -> Strings:
-    """Text t is the spellings of `forms[offsets[t]:offsets[t + 1]]`, with spaces between."""
-    data, borders = arrays.buffers(spellings)
-    spans = arrays.empty(2 * len(forms), np.int64)
-    size = find_spellings(forms, borders, spans)
+def joined(written: Strings, spellings: I32, offsets: I64) -> Strings:
+    """Text t is `written[spellings[offsets[t]:offsets[t + 1]]]`, with spaces between."""
+    data, borders = arrays.buffers(written)
+    spans = arrays.empty(2 * len(spellings), np.int64)
+    size = find_spellings(spellings, borders, spans)
     texts = arrays.empty(size + SHORT, np.uint8)
     text_borders = np.zeros(len(offsets), np.int64)
     join_spellings(data, spans, offsets, texts, text_borders)
@@ -23,15 +23,15 @@ def joined(spellings: Strings, forms: I32, offsets: I64) -> Strings:
 
 
 @kernel
-def find_spellings(forms: I32, borders: I64, spans: I64) -> int:
-    """Fill `spans[tokens, 2]` with the start and end of `forms[tokens]`, by `borders[forms + 1]`.
+def find_spellings(spellings: I32, borders: I64, spans: I64) -> int:
+    """Fill `spans[tokens, 2]` with the edges of `spellings[tokens]`, by `borders[spellings + 1]`.
 
     Returns their bytes, with one more for each.
     """
     size = 0
-    for token in range(len(forms)):
-        start = borders[forms[token]]
-        end = borders[forms[token] + 1]
+    for token in range(len(spellings)):
+        start = borders[spellings[token]]
+        end = borders[spellings[token] + 1]
         spans[2 * token] = start
         spans[2 * token + 1] = end
         size += end - start + 1

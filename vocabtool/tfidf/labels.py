@@ -18,7 +18,7 @@ def count_by_label(scores: Scores, labels: I64) -> I64:
     """
 
     def count(block: Block) -> I64:
-        items = scores.count_items(block, scores.tokens.term_of_form)
+        items = scores.count_items(block, scores.tokens.term_of_spelling)
         of_texts = labels[block.first_text : block.first_text + len(block.offsets) - 1]
         of_items = np.repeat(of_texts, np.diff(items.offsets))
         terms = scores.verdicts.fitted.take(items.terms)

@@ -28,8 +28,8 @@ from vocabtool.tfidf.tokenize import (
     find_spans,
 )
 
-MERGED = -1  # in place of the form of a span that was several
-NO_NODE = -1  # as an Interner says of a form that is no atom
+MERGED = -1  # in place of the spelling of a span that was several
+NO_NODE = -1  # as an Interner says of a spelling that is no atom
 PARENT_SHIFT = 32
 
 # What lies between two atoms. The first two are an edge's last bit.
@@ -69,13 +69,13 @@ class Phrases:
         """For pairs of atoms: whether some entry has them with a hyphen between."""
         return np.isin(_pairs(before, after), self._hyphenated)
 
-    def merge(self, spans: Spans, forms: I32, atom_of_form: I32) -> tuple[Spans, I32]:
-        """Make each entry one span, whose form is MERGED, and drop the other signs.
+    def merge(self, spans: Spans, spellings: I32, atom_of_spelling: I32) -> tuple[Spans, I32]:
+        """Make each entry one span, whose spelling is MERGED, and drop the other signs.
 
-        `spans` and `forms` are overwritten.
+        `spans` and `spellings` are overwritten.
         """
-        left = merge_longest(spans, forms, atom_of_form, self.classes, self._trie)
-        return spans._replace(starts=spans.starts[:left], ends=spans.ends[:left]), forms[:left]
+        left = merge_longest(spans, spellings, atom_of_spelling, self.classes, self._trie)
+        return spans._replace(starts=spans.starts[:left], ends=spans.ends[:left]), spellings[:left]
 
 
 def _inner_hyphens(spans: Spans, atom_keys: Strings) -> I64:
@@ -125,11 +125,13 @@ def edge(parent: Any, atom: Any, gap: Any) -> Any:
 
 
 @kernel
-def merge_longest(spans: Spans, forms: I32, atom_of_form: I32, classes: U8, trie: Trie) -> int:
+def merge_longest(
+    spans: Spans, spellings: I32, atom_of_spelling: I32, classes: U8, trie: Trie
+) -> int:
     """From left to right, take the longest entry that starts at each span.
 
-    What is left of `spans` and `forms[spans]` moves to the front, and its number is returned.
-    `atom_of_form[forms]` is NO_NODE for a form that is in no entry.
+    What is left of `spans` and `spellings[spans]` moves to the front, and its number is returned.
+    `atom_of_spelling[spellings]` is NO_NODE for a spelling that is in no entry.
     """
     data, starts, ends, offsets = spans
     at = 0
@@ -137,11 +139,11 @@ def merge_longest(spans: Spans, forms: I32, atom_of_form: I32, classes: U8, trie
     for text in range(len(offsets) - 1):
         end = offsets[text + 1]
         while at < end:
-            last = end_of_entry(spans, at, end, forms, atom_of_form, classes, trie)
+            last = end_of_entry(spans, at, end, spellings, atom_of_spelling, classes, trie)
             stays = last >= 0 or class_at(data, starts[at], classes)[0] != SIGN
             last = max(last, at)
             # Written in any case, to spare a branch: the next span overwrites one that goes.
-            forms[left] = MERGED if last > at else forms[at]
+            spellings[left] = MERGED if last > at else spellings[at]
             starts[left] = starts[at]
             ends[left] = ends[last]
             left += stays
@@ -152,18 +154,18 @@ def merge_longest(spans: Spans, forms: I32, atom_of_form: I32, classes: U8, trie
 
 @helper
 def end_of_entry(
-    spans: Spans, at: int, end: int, forms: I32, atom_of_form: I32, classes: U8, trie: Trie
+    spans: Spans, at: int, end: int, spellings: I32, atom_of_spelling: I32, classes: U8, trie: Trie
 ) -> int:
     """The last span of the longest entry that starts with span `at` and is before `end`; or -1."""
     last = -1
-    node = atom_of_form[forms[at]]
+    node = atom_of_spelling[spellings[at]]
     while node >= 0:
         if trie.is_entry[node]:
             last = at
         at += 1
         if at == end or trie.first_edge[node] == trie.first_edge[node + 1]:
             break
-        atom = atom_of_form[forms[at]]
+        atom = atom_of_spelling[spellings[at]]
         if atom < 0:
             break
         gap = gap_before(spans, at, classes)

@@ -69,14 +69,14 @@ class Scores:
         unscored = np.where(self.verdicts.protected, PROTECTED, DROPPED)
         codes = np.where(self.verdicts.scored, np.arange(len(self.terms)), unscored)
         codes = np.append(codes, DROPPED).astype(np.int32)
-        self._code_of_form = codes[tokens.term_of_form]
+        self._code_of_spelling = codes[tokens.term_of_spelling]
 
     def map(self, function: Callable[[Bags], Result], description: str) -> Iterator[Result]:
         """The function of each block's bags, in order, on all cores."""
         return self.tokens.spool.map(lambda block: function(self.bags(block)), description)
 
     def bags(self, block: Block) -> Bags:
-        offsets, terms, counts, items = self.count_items(block, self._code_of_form)
+        offsets, terms, counts, items = self.count_items(block, self._code_of_spelling)
         if self.means is not None:
             scores = at(self.means, self.verdicts.fitted.take(terms))
             return Bags(block, offsets, terms, counts, scores, items)
@@ -88,17 +88,17 @@ class Scores:
             _normalise(scores, bags.texts(), power)
         return bags
 
-    def count_items(self, block: Block, code_of_form: I32) -> Unscored:
+    def count_items(self, block: Block, code_of_spelling: I32) -> Unscored:
         if not hasattr(self._per_thread, "item_of_term"):
             self._per_thread.item_of_term = np.zeros(len(self.terms), np.int32)
-        tokens = len(block.forms)
+        tokens = len(block.spellings)
         bags = Unscored(
             offsets=np.zeros(len(block.offsets), np.int64),
             terms=arrays.empty(tokens + 1, np.int32),
             counts=arrays.empty(tokens + 1, np.int32),
             items=arrays.empty(tokens, np.int32),
         )
-        size = fill_bags(block, code_of_form, self._per_thread.item_of_term, bags)
+        size = fill_bags(block, code_of_spelling, self._per_thread.item_of_term, bags)
         return bags._replace(terms=bags.terms[:size], counts=bags.counts[:size])
 
 
@@ -133,17 +133,17 @@ def means(model: Model, sums: F64, over: str) -> F64:
 
 
 @kernel
-def fill_bags(block: Block, code_of_form: I32, item_of_term: I32, bags: Unscored) -> int:
+def fill_bags(block: Block, code_of_spelling: I32, item_of_term: I32, bags: Unscored) -> int:
     """Fill `bags`, and return the number of items.
 
-    `code_of_form[forms]` is a scored term, DROPPED or PROTECTED. `item_of_term[terms]` holds each
-    term's latest item. It is never cleared: a value counts only if it points into this text's
-    items, at this term.
+    `code_of_spelling[spellings]` is a scored term, DROPPED or PROTECTED. `item_of_term[terms]`
+    holds each term's latest item. It is never cleared: a value counts only if it points into this
+    text's items, at this term.
     """
     offsets, terms, counts, items = bags
     last_token = len(items) - 1
     for token in range(len(items)):
-        items[token] = code_of_form[block.forms[token]]
+        items[token] = code_of_spelling[block.spellings[token]]
     size = 0
     for text in range(len(offsets) - 1):
         first_item = size

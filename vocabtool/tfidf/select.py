@@ -72,7 +72,7 @@ def shortened(
 
         kept_count = keep_tokens(bags.block, bags.items, stays)
         lengths = np.diff(bags.block.offsets)
-        return write(bags.block.forms[:kept_count], bags.block.offsets), Totals(
+        return write(bags.block.spellings[:kept_count], bags.block.offsets), Totals(
             tokens=kept_count,
             longest=int(lengths.max(initial=0)),
             empty_texts=int((lengths == 0).sum()),
@@ -96,45 +96,47 @@ def _drop_beyond_budget(bags: Bags, ranks: Ranks, budget: int) -> None:
 
 
 def _writer(scores: Scores, shape: Shape, lowercase: bool) -> Callable[[I32, I64], pa.Array]:
-    """A function that makes texts of forms, cut at offsets."""
+    """A function that makes texts of spellings, cut at offsets."""
     if shape == "numbers":
         number_of_term = scores.model.table.index.find(scores.terms) + 1
-        return partial(_as_numbers, at(number_of_term, scores.tokens.term_of_form))
-    return partial(_as_tokens if shape == "tokens" else joined, spellings(scores, lowercase))
+        return partial(_as_numbers, at(number_of_term, scores.tokens.term_of_spelling))
+    return partial(_as_tokens if shape == "tokens" else joined, as_written(scores, lowercase))
 
 
-def _as_tokens(written: Strings, forms: I32, offsets: I64) -> pa.Array:
-    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), arrays.pick(written, forms))
+def _as_tokens(written: Strings, spellings: I32, offsets: I64) -> pa.Array:
+    return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), arrays.pick(written, spellings))
 
 
-def _as_numbers(number_of_form: I32, forms: I32, offsets: I64) -> pa.Array:
-    numbers = arrays.to_arrow(number_of_form.take(forms))
+def _as_numbers(number_of_spelling: I32, spellings: I32, offsets: I64) -> pa.Array:
+    numbers = arrays.to_arrow(number_of_spelling.take(spellings))
     return pa.LargeListArray.from_arrays(arrays.to_arrow(offsets), numbers)
 
 
 @kernel
 def keep_tokens(block: Block, items: I32, stays: U8) -> int:
-    """Move the forms that stay to the front of the block, correct its offsets, and count them.
+    """Move the spellings that stay to the front of the block, correct its offsets, and count them.
 
     `items[tokens]` is as in `Bags`. `stays[ITEM_SHIFT + items]` holds 0 or 1.
     """
-    _, offsets, forms = block
+    _, offsets, spellings = block
     token = 0
     kept = 0
     for text in range(len(offsets) - 1):
         end = offsets[text + 1]
         while token < end:
-            forms[kept] = forms[token]  # to spare a branch; the next overwrites one that goes
+            spellings[kept] = spellings[
+                token
+            ]  # to spare a branch; the next overwrites one that goes
             kept += stays[ITEM_SHIFT + items[token]]
             token += 1
         offsets[text + 1] = kept
     return kept
 
 
-def spellings(scores: Scores, lowercase: bool = False) -> Strings:
-    """How each form is written in a shortened text: as it was, and a misreading as its entry."""
+def as_written(scores: Scores, lowercase: bool = False) -> Strings:
+    """Each spelling in a shortened text: as it was, and a misreading as its entry."""
     tokens = scores.tokens
     misreadings = np.flatnonzero(tokens.misread >= 0)
     entries = arrays.pick(scores.model.lookup.vocabulary.words, tokens.misread[misreadings])
-    written = arrays.replace(tokens.forms, misreadings, entries)
+    written = arrays.replace(tokens.spellings, misreadings, entries)
     return scores.model.lookup.lowered(written) if lowercase else written

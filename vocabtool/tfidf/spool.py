@@ -1,4 +1,4 @@
-"""Texts as numbers, kept in a temporary file so that memory holds only the distinct forms."""
+"""Texts as numbers, kept in a temporary file so that memory holds only the distinct spellings."""
 
 import tempfile
 import threading
@@ -24,7 +24,7 @@ class Block(NamedTuple):
 
     first_text: int  # its position in the corpus
     offsets: I64  # [texts + 1], from 0
-    forms: I32  # [tokens]
+    spellings: I32  # [tokens]
 
     def texts(self) -> I64:
         """Each token's text in the block."""
@@ -54,20 +54,20 @@ class Spool:
         with os_errors(tempfile.gettempdir(), action):
             position = self._file.tell()
             self._file.write(block.offsets.data)
-            self._file.write(block.forms.data)
+            self._file.write(block.spellings.data)
             self._file.flush()
         texts = len(block.offsets) - 1
-        self.places.append(Place(position, block.first_text, texts, len(block.forms)))
+        self.places.append(Place(position, block.first_text, texts, len(block.spellings)))
 
     def read(self, place: Place) -> Block:
         """A copy, which the caller may overwrite."""
         offsets = np.empty(place.texts + 1, np.int64)
-        forms = arrays.empty(place.tokens, np.int32)
+        spellings = arrays.empty(place.tokens, np.int32)
         with self._lock:
             self._file.seek(place.position)
             self._file.readinto(offsets.data)
-            self._file.readinto(forms.data)
-        return Block(place.first_text, offsets, forms)
+            self._file.readinto(spellings.data)
+        return Block(place.first_text, offsets, spellings)
 
     def map(self, function: Callable[[Block], Result], description: str) -> Iterator[Result]:
         """The function of each block, in order, on all cores."""

@@ -12,14 +12,14 @@ from vocabtool.native.arrays import F64, I32, I64, Bools
 from vocabtool.tfidf.model import Model, at
 from vocabtool.tfidf.ranks import Ranks
 from vocabtool.tfidf.scores import Bags, Scores, means
-from vocabtool.tfidf.select import spellings
+from vocabtool.tfidf.select import as_written
 from vocabtool.tfidf.spool import Block
 from vocabtool.tfidf.top import are_among_best
 
 Names: TypeAlias = Callable[[I64], pa.Array]  # what texts are called, by their positions
 
 _NO_TEXTS = Bags(
-    block=Block(first_text=0, offsets=np.zeros(1, np.int64), forms=np.empty(0, np.int32)),
+    block=Block(first_text=0, offsets=np.zeros(1, np.int64), spellings=np.empty(0, np.int32)),
     offsets=np.zeros(1, np.int64),
     terms=np.empty(0, np.int32),
     counts=np.empty(0, np.int32),
@@ -64,17 +64,17 @@ def best_per_text(scores: Scores, names: Names, top: int) -> Iterator[pa.Table]:
 def per_token(scores: Scores, names: Names) -> Iterator[pa.Table]:
     """A token that is not scored has no number and no score."""
     numbers = scores.model.table.index.find(scores.terms).astype(np.int64) + 1
-    written = spellings(scores)
+    written = as_written(scores)
 
     def table(bags: Bags) -> pa.Table:
-        first_text, offsets, forms = bags.block
+        first_text, offsets, spellings = bags.block
         texts = bags.block.texts()
-        terms = scores.tokens.term_of_form[forms]
+        terms = scores.tokens.term_of_spelling[spellings]
         is_scored = bags.items >= 0
         return arrays.table(
             text=names(first_text + texts),
-            position=np.arange(len(forms)) - offsets[texts] + 1,
-            token=arrays.pick(written, forms),
+            position=np.arange(len(spellings)) - offsets[texts] + 1,
+            token=arrays.pick(written, spellings),
             term=arrays.pick(scores.terms, terms),
             number=_or_null(is_scored, numbers[terms]),
             score=_or_null(is_scored, at(bags.scores, bags.items.clip(-1))),
