@@ -66,3 +66,8 @@ def test_a_word_of_the_vocabulary_is_joined_in_doubt():
     entries = ["potato", "über", "Wasser", "today", "day-to-day"]
     text = "pota-\nto ü-\nber Waſ—\nſer to-\nday"
     assert kept([text], entries) == ["potato über Waſſer today"]
+
+
+def test_a_review_sheet_shows_a_divided_word_in_its_context():
+    sheet = vt.scan(["das hohe Dreh-\nmoment hier"], ["das", "hohe", "hier"]).to_pandas()
+    assert list(sheet["vocabtool context"]) == ["das hohe Drehmoment hier"]

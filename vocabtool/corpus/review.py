@@ -19,6 +19,8 @@ from vocabtool.spelling.damage import CHARACTERS, MOST_WORD_LENGTH
 from vocabtool.spelling.index import Index
 from vocabtool.spelling.learning import learn
 from vocabtool.tfidf.count import Tokens
+from vocabtool.tfidf.division import rejoined
+from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.scores import Bags, Scores
 from vocabtool.vocabulary.columns import DECISION, NEAREST
 from vocabtool.words import cleaned
@@ -99,7 +101,7 @@ def review_table(
         "vocabtool hint": arrays.pick(proposals.hint, rows),
         NEAREST: arrays.pick(proposals.nearest, rows),
         "vocabtool context": _contexts(
-            texts, arrays.pick(written, rows).to_pylist(), evidence.first_texts
+            texts, scores.model.lookup, arrays.pick(written, rows).to_pylist(), evidence.first_texts
         ),
         "vocabtool count": counts[rows],
         "vocabtool df": statistics.df[terms[rows]],
@@ -147,7 +149,7 @@ def _evidence(scores: Scores, terms: I64, spellings: I64) -> Evidence:
     return Evidence(best_scores, first_texts)
 
 
-def _contexts(texts: Texts, words: list[str], positions: I64) -> Strings:
+def _contexts(texts: Texts, lookup: Lookup, words: list[str], positions: I64) -> Strings:
     """Each word's surroundings in the text at its position. Reading stops after the last."""
     if not words:
         return arrays.strings([])
@@ -159,6 +161,8 @@ def _contexts(texts: Texts, words: list[str], positions: I64) -> Strings:
     contexts = [""] * len(words)
     first = 0
     for block in texts.blocks():
+        if block.type == arrays.TEXT:
+            block = rejoined(block, lookup)  # or a divided word would not be found
         while waiting and waiting[-1] < first + len(block):
             position = waiting.pop()
             text = block[position - first].as_py()
