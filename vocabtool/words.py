@@ -143,6 +143,7 @@ class Terms:
     misread: I64 = field(default_factory=_no_rows)  # the entry that each misreading stands for
     case_sensitive: bool = False
     language: str | None = None
+    compounds: bool = False  # whether words made of entries count as known, unless a call says
     rejected: Strings = field(default_factory=partial(strings, []))  # as keys
 
     def __post_init__(self) -> None:

@@ -42,6 +42,7 @@ def cluster(
     norm: NormName | None = None,
     unknown: Unknown | None = None,
     stem: bool | None = None,
+    compounds: bool | None = None,
     language: str | None = None,
     min_length: int | None = None,
     min_df: Amount | None = None,

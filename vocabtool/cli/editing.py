@@ -27,6 +27,10 @@ def extend(
     case_sensitive: Annotated[
         bool, flag("--case-sensitive", "Keep mW and MW apart, from now on.")
     ] = False,
+    compounds: Annotated[
+        bool | None,
+        flag("--compounds/--no-compounds", "Count words made of entries as known, from now on."),
+    ] = None,
     key: Annotated[str | None, value("COLUMN", "Extend any table, by this unique column.")] = None,
     on_conflict: shared.OnConflict = None,
     add_columns: shared.AddColumns = False,

@@ -121,6 +121,10 @@ Vocabulary = Annotated[
     file("VOCAB", "A vocabulary or a word list, whose entries are the terms.", "--vocab"),
 ]
 Stem = Annotated[bool, flag("--stem", "Count a word as the entry that has its stem.")]
+Compounds = Annotated[
+    bool | None,
+    flag("--compounds/--no-compounds", "Count a word that is made of entries as known."),
+]
 Formula = Annotated[
     str | None, value("NAME", "A row of `vocabtool formulas`, such as default, sklearn or bm25.")
 ]

@@ -122,6 +122,7 @@ def _read_archive(archive: Any, path: Path) -> Saved:
     if facts["vocabulary"]:
         vocabulary = _unpack("vocabulary", Terms, facts, archive)
         _require_sound_vocabulary(vocabulary)
+    facts["options"].setdefault("compounds", None)  # 0.1.0 had no such option
     _require_sound_facts(facts)
     return Saved(
         options=facts["options"],
@@ -143,6 +144,7 @@ def _require_sound_facts(facts: dict[str, Any]) -> None:
         _require_type(word, str)
     _require_type(options["language"], str | None)
     _require_type(options["min_length"], int)
+    _require_type(options["compounds"], bool | None)
 
 
 def _require_sound(statistics: Statistics) -> None:
@@ -173,6 +175,7 @@ def _require_sound_vocabulary(vocabulary: Terms) -> None:
         _require_type(texts, pa.Array)
     _require_type(vocabulary.language, str | None)
     _require_type(vocabulary.case_sensitive, bool)
+    _require_type(vocabulary.compounds, bool)
     entries = len(vocabulary.words)
     if len(vocabulary.keys) != entries or len(vocabulary.misread) != len(vocabulary.misreadings):
         raise ValueError("the columns differ in length")

@@ -48,6 +48,7 @@ class Shortener(TextStep, auto_wrap_output_keys=None):  # type: ignore[call-arg]
         norm: NormName | None = None,
         unknown: Unknown | None = None,
         stem: bool | None = None,
+        compounds: bool | None = None,
         language: str | None = None,
         min_length: int | None = None,
         min_df: Amount | None = None,

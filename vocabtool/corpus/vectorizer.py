@@ -44,6 +44,7 @@ class TfidfVectorizer(TextStep, auto_wrap_output_keys=None):  # type: ignore[cal
         norm: NormName | Literal["formula"] | None = "formula",
         unknown: Unknown | None = Options.unknown,
         stem: bool | None = Options.stem,
+        compounds: bool | None = None,
         language: str | None = None,
         min_length: int | None = Options.min_length,
         min_df: Amount | None = Options.min_df,

@@ -15,7 +15,7 @@ import pyarrow as pa
 from vocabtool.errors import VocabtoolError, counted, quoted
 from vocabtool.files import frames, headers, pandas_index
 from vocabtool.files.cells import as_text, checked_text
-from vocabtool.files.formats import wordlists
+from vocabtool.files.formats import hunspell, wordlists
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.formats.detect import Format, source_format, true_format
@@ -46,6 +46,7 @@ class Table:
     hidden: bool = False
     is_list: bool = False  # it has no columns to choose from
     counts_blanks: bool = False  # a blank row is a missing value, and not mere layout
+    dictionary: hunspell.Dictionary | None = None  # which knows more about each row
 
     @property
     def place(self) -> str:
@@ -98,8 +99,7 @@ def read_tables(path: Path, expected: Expected, encoding: str | None = None) -> 
             is_ours = has_vocabulary_folder(path)
             return [from_delimited(DelimitedFile(path, expected, encoding, is_ours=is_ours))]
         case Format.HUNSPELL:
-            words, how = wordlists.read_dictionary(path, encoding)
-            return [replace(_from_list(words, str(path)), how=how)]
+            return [_from_dictionary(path, encoding)]
         case _:
             return [_from_text_file(path, expected, encoding)]
 
@@ -188,6 +188,22 @@ def from_values(values: Sequence[object], file: str) -> Table:
     """From a Python list."""
     cells, kinds = as_text(values)
     return replace(_from_list(cells, file), kinds=[kinds], counts_blanks=True)
+
+
+def _from_dictionary(path: Path, encoding: str | None) -> Table:
+    """Without an .aff file, it is a list of words."""
+    with_affixes = hunspell.read(path, encoding)
+    if with_affixes is None:
+        words, how = wordlists.read_dictionary(path, encoding)
+        return replace(_from_list(words, str(path)), how=how)
+    dictionary, encoding = with_affixes
+    table = _from_list(dictionary.words, str(path))
+    table = replace(table, how=f"{encoding}, {dictionary.describe()}", dictionary=dictionary)
+    forms = arrays.choose(dictionary.rows == hunspell.Row.ENTRY, dictionary.forms, "")
+    if not _has_content(forms):
+        return table
+    columns = [dictionary.words, forms]
+    return replace(table, header=["word", "forms"], columns=columns, kinds=[None, None])
 
 
 def _from_text_file(path: Path, expected: Expected, encoding: str | None) -> Table:

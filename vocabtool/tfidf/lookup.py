@@ -15,6 +15,7 @@ from vocabtool.interface import option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I32, I64, Bools, Strings
 from vocabtool.native.interning import Interner
+from vocabtool.spelling.compounds import Compounds
 from vocabtool.spelling.typography import plain_spellings
 from vocabtool.tfidf.listing import FORM, MISREADING, UNLISTED, Listing
 from vocabtool.tfidf.options import Options
@@ -38,6 +39,7 @@ class Lookup:
     def __init__(self, vocabulary: Terms | None, options: Options) -> None:
         self.has_vocabulary = vocabulary is not None
         self.vocabulary = vocabulary or Terms.of(arrays.strings([]))
+        self.counts_compounds = _counts_compounds(options, vocabulary)
         self.tokenizer = options.chosen("tokenizer")
         self.language = _stemming_language(options, self.vocabulary)
         # The other tokenizers lower-case every token, and do it as their libraries do.
@@ -207,6 +209,11 @@ class Lookup:
         return arrays.choose(unstemmed, keys, stems)
 
     @cached_property
+    def compounds(self) -> Compounds:
+        members = arrays.concat([self.vocabulary.keys, self.vocabulary.forms])
+        return Compounds(members, self.vocabulary.rejected)
+
+    @cached_property
     def _stems(self) -> StemIndex:
         return StemIndex(self.plain(self.entry_keys), self._stem_targets(), self.language or "")
 
@@ -253,6 +260,12 @@ class Lookup:
         forms = arrays.pick(self._listed.strings(), numbers)
         entries = arrays.pick(self.entry_keys, self._rows[numbers])
         return arrays.pick(arrays.join([forms, entries], "\0"), ~self.are_stop_words(forms))
+
+
+def _counts_compounds(options: Options, vocabulary: Terms | None) -> bool:
+    if vocabulary is None:  # every word is a term
+        return False
+    return vocabulary.compounds if options.compounds is None else options.compounds
 
 
 def _stemming_language(options: Options, vocabulary: Terms) -> str | None:

@@ -22,7 +22,7 @@ class Verdicts:
     """What a model says of some terms."""
 
     fitted: I32  # the position in the statistics, or -1
-    known: Bools  # an entry; without a vocabulary, a fitted term
+    known: Bools  # an entry or a compound; without a vocabulary, a fitted term
     scored: Bools
     protected: Bools  # survives any threshold or budget, scored or not
     idf: F64
@@ -134,6 +134,8 @@ class Model:
         vocabulary = self.lookup.vocabulary
         entries = self.lookup.entries(terms)
         known = entries >= 0 if self.lookup.has_vocabulary else fitted >= 0
+        if self.lookup.counts_compounds:
+            known[~known] = self.lookup.compounds.are_compounds(arrays.pick(terms, ~known))
         stopped = self.lookup.are_stop_words(terms) | np.isin(entries, vocabulary.drop)
 
         df = at(self.statistics.df, fitted)

@@ -51,6 +51,8 @@ class Options:
         unknown: What happens to a word outside the vocabulary: "drop" it, "keep" it unscored, or
             "score" it like an entry.
         stem: Count a word as the entry that has its stem; without a vocabulary, as its stem.
+        compounds: Count a word that is made of entries as known, and as its own term. By default
+            the vocabulary decides: it is on for one from a dictionary that allows compounds.
         language: The language for stems, such as "de", in place of the vocabulary's.
         min_length: Drop terms of fewer characters.
         min_df: Drop terms that are in fewer texts: 5 is a number, and "5%" and 0.05 are shares.
@@ -66,6 +68,7 @@ class Options:
     norm: NormName | None = None
     unknown: Unknown = "drop"
     stem: bool = False
+    compounds: bool | None = None
     language: str | None = None
     min_length: int = 1
     min_df: Amount = 0

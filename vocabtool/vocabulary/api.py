@@ -1,6 +1,7 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -103,6 +104,7 @@ class Vocabulary:
         case_sensitive: bool = False,
         key: str | None = None,
         derived: Iterable[str] = (),
+        compounds: bool | None = None,
     ) -> Store:
         """With one call's choices, and else with this object's."""
         choices = _choices(
@@ -111,7 +113,7 @@ class Vocabulary:
             key or self._key,
             derived or self._derived,
         )
-        return Store(self.path, choices)
+        return Store(self.path, replace(choices, compounds=compounds))
 
     def to_pandas(self) -> pd.DataFrame:
         """The table, indexed by `lower` or by its key column.
@@ -138,6 +140,7 @@ class Vocabulary:
         case_sensitive: bool = False,
         key: str | None = None,
         derived: Mapping[str, Function] | None = None,
+        compounds: bool | None = None,
         held: PathLike | None = None,
         strict: bool = False,
         dry_run: bool = False,
@@ -157,6 +160,7 @@ class Vocabulary:
             on_conflict: "hold" a row whose value differs from its entry's, or "replace" that value.
             allow_rejected: let in words that were rejected earlier.
             language, case_sensitive, key, derived: as for `Vocabulary`.
+            compounds: whether words made of entries count as known, from now on.
             held: write the held rows to this sheet, to correct and extend from again.
             strict: change nothing if any row is held. The report's `refused` then says so.
             dry_run: only list the change, in the report's `changes`.
@@ -177,7 +181,7 @@ class Vocabulary:
             allow_rejected=allow_rejected,
         )
         functions = derived or self._derived
-        store = self._store(language, case_sensitive, key, functions)
+        store = self._store(language, case_sensitive, key, functions, compounds)
         given = flattened(inputs)
         files = [path for path in given if isinstance(path, Path)]
         held_file = _HeldFile(held, [self.path, *files])

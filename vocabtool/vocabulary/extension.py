@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,8 @@ import pandas as pd
 
 from vocabtool import progress
 from vocabtool.errors import VocabtoolError
+from vocabtool.files import frames
+from vocabtool.files.formats.hunspell import Dictionary
 from vocabtool.files.tables import Table
 from vocabtool.interface import command, option
 from vocabtool.vocabulary import leftovers, procedure
@@ -31,7 +34,7 @@ from vocabtool.vocabulary.intake.incoming import (
 from vocabtool.vocabulary.intake.inputs import Importing, OnConflict, read_input
 from vocabtool.vocabulary.reports import ExtendReport
 from vocabtool.vocabulary.rules import Rules
-from vocabtool.vocabulary.series import is_in, list_items, text_series
+from vocabtool.vocabulary.series import clean_words, is_in, list_items, text_series
 from vocabtool.vocabulary.storage.change import FILE, Change, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
@@ -66,7 +69,34 @@ def plan(
             functions=functions,
             fill_stems=sets_language,
         )
+        for table in chain.from_iterable(inputs):
+            if table.dictionary and not vocabulary.settings.key_column:
+                _follow_dictionary(change, table.dictionary, vocabulary, admitted[KEY], notes)
     return change, ExtendReport(**account(incoming, vocabulary.word_column), notes=notes), incoming
+
+
+def _follow_dictionary(
+    change: Change,
+    dictionary: Dictionary,
+    vocabulary: Stored,
+    admitted_keys: pd.Series,
+    notes: list[str],
+) -> None:
+    """Reject the forms of its forbidden words too, and allow compounds if it does."""
+    forbidden = clean_words(frames.as_series(dictionary.forbidden()))
+    keys = vocabulary.keys_of(forbidden)
+    is_entry = (vocabulary.find(keys) >= 0) | is_in(keys, admitted_keys)
+    is_rejected = is_in(keys, vocabulary.keys_of(text_series(change.reject)))
+    is_rejected |= vocabulary.has_rejected(keys)
+    change.reject += forbidden[~is_entry & ~is_rejected & ~keys.duplicated()].tolist()
+
+    settings = change.columns.settings
+    if dictionary.allows_compounds and settings.compounds is None:
+        change.columns = replace(change.columns, settings=replace(settings, compounds=True))
+        notes.append(
+            "The dictionary allows compounds, so words made of entries count as known. "
+            f"{option('compounds', False)} turns that off."
+        )
 
 
 def _refuse_own_export(vocabulary: Stored, tables: list[Table]) -> None:

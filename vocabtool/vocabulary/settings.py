@@ -26,6 +26,7 @@ class Settings:
     derived: list[str] = field(default_factory=list)  # users' own derived columns
     lists: list[str] = field(default_factory=list)  # those of them that hold lists
     encoding: str | None = None  # a code page, which a few bytes cannot tell from its neighbours
+    compounds: bool | None = None  # None until a user or a dictionary has chosen
 
     @classmethod
     def load(cls, folder: Path) -> "Settings":
@@ -52,7 +53,10 @@ class Settings:
             isinstance(columns, list) and all(map(_is_name, columns))
             for columns in (self.derived, self.lists)
         )
-        if not (are_names and are_lists and isinstance(self.case_sensitive, bool)):
+        are_switches = isinstance(self.case_sensitive, bool) and isinstance(
+            self.compounds, bool | None
+        )
+        if not (are_names and are_lists and are_switches):
             raise TypeError("a setting has the wrong type")
         self.render()  # fails for half a surrogate pair, which JSON can spell
         if self.encoding:
@@ -65,7 +69,10 @@ class Settings:
 
     def to_json(self) -> dict[str, Any]:
         stored_names = {"key_column": "key"}
-        return {stored_names.get(name, name): value for name, value in asdict(self).items()}
+        stored = {stored_names.get(name, name): value for name, value in asdict(self).items()}
+        if self.compounds is None:  # 0.1.0 refuses a setting that it does not know
+            del stored["compounds"]
+        return stored
 
     def render(self) -> bytes:
         stored = {"version": VERSION, **self.to_json()}
@@ -92,6 +99,7 @@ class Settings:
             language=language,
             case_sensitive=chosen.case_sensitive or self.case_sensitive,
             key_column=key_column,
+            compounds=self.compounds if chosen.compounds is None else chosen.compounds,
             derived=list(dict.fromkeys([*self.derived, *chosen.derived])),
         )
 

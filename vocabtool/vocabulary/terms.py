@@ -13,6 +13,7 @@ from vocabtool.errors import VocabtoolError
 from vocabtool.files import headers, lists
 from vocabtool.files.formats.decoding import without_encoding_option
 from vocabtool.files.formats.detect import Format, true_format
+from vocabtool.files.formats.hunspell import Row
 from vocabtool.files.protection import has_vocabulary_folder
 from vocabtool.files.tables import Table
 from vocabtool.native import arrays
@@ -85,12 +86,14 @@ def _from_stored(stored: Stored) -> Terms:
         misread=misread,
         case_sensitive=case_sensitive,
         language=stored.settings.language,
+        compounds=bool(stored.settings.compounds),
         rejected=match_keys(arrays.strings(stored.rejected), case_sensitive),
     )
 
 
 def _from_input(given: Any) -> Terms:
     sources = _word_tables(given)
+    dictionaries = [source.table.dictionary for source in sources if source.table.dictionary]
     words = _column(sources, "word")
     keep, drop = _flagged(_column(sources, "shorten"))
     forms, form_of = lists.split(lists.from_python_syntax(_column(sources, "forms")))
@@ -104,6 +107,8 @@ def _from_input(given: Any) -> Terms:
         form_of=form_of,
         misreadings=keys(misreadings),
         misread=misread,
+        compounds=any(dictionary.allows_compounds for dictionary in dictionaries),
+        rejected=keys(arrays.concat(dictionary.forbidden() for dictionary in dictionaries)),
     )
 
 
@@ -138,7 +143,10 @@ def _column(sources: list[WordTable], name: str) -> Strings:
             "word": source.word_position
         }
         blank = arrays.repeated("", len(table.row_numbers))
-        parts.append(table.columns[positions[name]] if name in positions else blank)
+        cells = table.columns[positions[name]] if name in positions else blank
+        if table.dictionary:
+            cells = arrays.pick(cells, table.dictionary.rows == Row.ENTRY)
+        parts.append(cells)
     return arrays.concat(parts)
 
 

@@ -1,5 +1,6 @@
 """Files with a word a line: plain lists, frequency lists, and spell checkers' dictionaries."""
 
+import codecs
 import re
 from itertools import takewhile
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
+from vocabtool.errors import os_errors
 from vocabtool.files.formats.decoding import TextFile
 from vocabtool.files.formats.lines import lines
 from vocabtool.native import arrays
@@ -123,10 +125,10 @@ def read_dictionary(path: Path, encoding: str | None) -> tuple[Strings, str]:
     """A .dic file's word in each line, blank where there is none; and how it was read."""
     file = TextFile(path, encoding or hunspell_encoding(path))
     entries = read_list(file)
-    if starts_with(entries, r"^OOoUserDict1\s*$"):
+    if is_libreoffice(entries):
         words, kind = _libreoffice_words(entries)
-    elif _is_hunspell(file, entries):
-        words = _hunspell_words(entries)
+    elif is_hunspell(file, entries):
+        words = hunspell_words(entries)
         kind = "Hunspell dictionary"
     else:  # Word may note the language as "#LID 1031"
         words = arrays.choose(arrays.matches(entries, r"^#(LID \d+\s*$|\s)"), "", entries)
@@ -138,7 +140,11 @@ def starts_with(entries: Strings, pattern: str) -> bool:
     return bool(arrays.matches(entries[:1], pattern).any())
 
 
-def _is_hunspell(file: TextFile, entries: Strings) -> bool:
+def is_libreoffice(entries: Strings) -> bool:
+    return starts_with(entries, r"^OOoUserDict1\s*$")
+
+
+def is_hunspell(file: TextFile, entries: Strings) -> bool:
     if file.encoding.startswith("utf-16"):  # Word writes it, and Hunspell cannot read it
         return False
     if file.path.with_suffix(".aff").is_file():
@@ -171,7 +177,7 @@ def _libreoffice_words(entries: Strings) -> tuple[Strings, str]:
     return pc.replace_substring(entries, "=", ""), "LibreOffice dictionary"
 
 
-def _hunspell_words(entries: Strings) -> Strings:
+def hunspell_words(entries: Strings) -> Strings:
     """The count and the comments become blank."""
     is_comment = arrays.matches(entries, r"^(\s|#\s|#$)")
     entries = arrays.choose(_is_count(entries) | is_comment, "", entries)
@@ -185,7 +191,9 @@ def hunspell_encoding(path: Path) -> str | None:
     affixes = path.with_suffix(".aff")
     if not affixes.is_file():
         return None
-    declared = re.search(rb"(?m)^SET\s+(?:microsoft-)?([\w-]+)", affixes.read_bytes())
+    with os_errors(affixes, "read it"):
+        content = affixes.read_bytes().removeprefix(codecs.BOM_UTF8)
+    declared = re.search(rb"(?m)^SET\s+(?:microsoft-)?([\w-]+)", content)
     return declared[1].decode() if declared else None
 
 

@@ -4,6 +4,7 @@ import pandas as pd
 
 from vocabtool.errors import listed
 from vocabtool.files.cells import Kind
+from vocabtool.files.formats.hunspell import Row
 from vocabtool.files.tables import Table
 from vocabtool.interface import option
 from vocabtool.vocabulary.columns import Columns
@@ -89,6 +90,11 @@ def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame
     file = table.file.encode(errors="replace").decode()  # a file's name can be any bytes
     place = {FILE: file, SHEET: table.sheet, ROW: table.row_numbers}
     rows = pd.DataFrame(cells | place, copy=False).join(same_fate(Fate.OPEN, words.index))
+
+    if table.dictionary:
+        rows[CHOICE] = "add"
+        rows.loc[table.dictionary.rows == Row.FORBIDDEN, CHOICE] = "reject"
+        rows.loc[table.dictionary.rows == Row.IDLE, FATE] = Fate.UNCHANGED
 
     hold(rows, damage.unusable_words(table, source.word_position, words))
     rows[DAMAGED] = rows[FATE] == Fate.HELD
