@@ -171,7 +171,8 @@ def _require_sound(statistics: Statistics) -> None:
 
 
 def _require_sound_vocabulary(vocabulary: Terms) -> None:
-    for texts in (vocabulary.words, vocabulary.keys, vocabulary.misreadings, vocabulary.rejected):
+    listed = [vocabulary.forms, vocabulary.misreadings, vocabulary.rejected]
+    for texts in (vocabulary.words, vocabulary.keys, *listed):
         _require_type(texts, pa.Array)
     _require_type(vocabulary.language, str | None)
     _require_type(vocabulary.case_sensitive, bool)
@@ -179,7 +180,9 @@ def _require_sound_vocabulary(vocabulary: Terms) -> None:
     entries = len(vocabulary.words)
     if len(vocabulary.keys) != entries or len(vocabulary.misread) != len(vocabulary.misreadings):
         raise ValueError("the columns differ in length")
-    for positions in (vocabulary.keep, vocabulary.drop, vocabulary.misread):
+    if len(vocabulary.form_of) != len(vocabulary.forms):
+        raise ValueError("the columns differ in length")
+    for positions in (vocabulary.keep, vocabulary.drop, vocabulary.form_of, vocabulary.misread):
         _require_range(positions, entries)
 
 

@@ -206,9 +206,9 @@ def render_list(words: Strings) -> bytes:
     return first_line.encode() + _render_lines(words)
 
 
-def render_hunspell(words: Strings) -> bytes:
-    count = f"{len(words)}\n".encode()
-    return count + _render_lines(pc.replace_substring(words, "/", "\\/"))
+def render_hunspell(stems: Strings) -> bytes:
+    """A stem comes with its flags, and with a backslash before any slash of its own."""
+    return f"{len(stems)}\n".encode() + _render_lines(stems)
 
 
 def _render_lines(words: Strings) -> bytes:

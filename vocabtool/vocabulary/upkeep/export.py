@@ -22,7 +22,7 @@ from vocabtool.vocabulary.series import as_cells, clean_words, word_keys
 from vocabtool.vocabulary.storage.store import Store
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.storage.typed_cells import ParquetCells
-from vocabtool.vocabulary.upkeep.dictionaries import require_no_source
+from vocabtool.vocabulary.upkeep.dictionaries import dictionary_files, require_no_source
 
 ENDINGS = [".ods", ".xlsx", ".csv", ".tsv", ".parquet", ".txt", ".dic"]
 ACCENTED = r"([\p{Latin}\p{Greek}е])\pM+"  # in NFD. Other scripts' marks make letters of their own.
@@ -58,7 +58,7 @@ def export(vocabulary: Stored, path: Path) -> ExportReport:
     report = ExportReport(vocabulary.place, str(path), len(vocabulary))
     if ending in (".txt", ".dic"):
         words = _all_spellings(vocabulary)
-        report.notes = _write_words(words, path)
+        report.notes = _write_words(words, path, vocabulary)
         report.rows = len(words)
     elif ending in (".ods", ".xlsx"):
         from vocabtool.files.formats.workbooks import require_room
@@ -99,32 +99,17 @@ def _all_spellings(vocabulary: Stored) -> pd.Series:
     return pd.Series(words[words != ""].unique())
 
 
-def _write_words(words: pd.Series, path: Path) -> list[str]:
+def _write_words(words: pd.Series, path: Path, vocabulary: Stored) -> list[str]:
     """Returns the notes of `Outputs`."""
-    lines = frames.series_as_text(words)
     if suffix(path) == ".dic":
-        contents = {path: wordlists.render_hunspell(lines), **_missing_affixes(path)}
+        contents = dictionary_files(path, words, vocabulary)
     else:
-        contents = {path: wordlists.render_list(lines)}
+        contents = {path: wordlists.render_list(frames.series_as_text(words))}
     with output.Outputs(for_people=True) as outputs:
         for target, content in contents.items():
             with outputs.open(target) as file:
                 file.write(content)
     return outputs.notes
-
-
-def _missing_affixes(dictionary: Path) -> dict[Path, bytes]:
-    """The .aff file to write beside it, unless one is there."""
-    affixes = dictionary.with_suffix(".aff")
-    if not affixes.exists():
-        output.refuse_overwriting(affixes, [])
-        return {affixes: wordlists.HUNSPELL_AFFIXES}
-    if (wordlists.hunspell_encoding(dictionary) or "").upper() != "UTF-8":
-        raise VocabtoolError(
-            f"{affixes}: it does not say SET UTF-8, so Hunspell would misread {dictionary}. "
-            "Choose another name."
-        )
-    return {}
 
 
 def dictionary_order(words: pd.Series) -> pd.Index:
