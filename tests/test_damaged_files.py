@@ -15,7 +15,18 @@ TEXTS = ["pump valve pump", "hose purnp", "not loud"]
 
 
 @pytest.mark.parametrize(
-    "name", ["version", "case_sensitive", "key", "language", "derived", "lists", "encoding", "new"]
+    "name",
+    [
+        "version",
+        "case_sensitive",
+        "key",
+        "language",
+        "derived",
+        "lists",
+        "encoding",
+        "compounds",
+        "new",
+    ],
 )
 def test_settings(vocabulary, name):
     write("words.csv.vocabtool/settings.json", '{"version": 1}')
@@ -43,7 +54,8 @@ def test_unreadable_settings(refused, name, content):
 
 @pytest.fixture
 def members():
-    write("words.csv", "word,shorten,misreadings\nhose,drop,\nnot,keep,\npump,,purnp\nvalve,,\n")
+    rows = "hose,drop,,\nnot,keep,,\npump,,purnp,\nvalve,,,valves\n"
+    write("words.csv", f"word,shorten,misreadings,forms\n{rows}")
     write("words.csv.vocabtool/rejected.txt", "loud\n")
     vt.Tfidf(vocabulary="words.csv").fit(TEXTS, ["a", "b", "a"]).save("sound.stats")
     with np.load("sound.stats") as archive:
