@@ -210,8 +210,9 @@ class Lookup:
 
     @cached_property
     def compounds(self) -> Compounds:
-        members = arrays.concat([self.vocabulary.keys, self.vocabulary.forms])
-        return Compounds(members, self.vocabulary.rejected)
+        """For terms, which are in plain spelling."""
+        members = arrays.concat([self.entry_keys, self.vocabulary.forms])
+        return Compounds(self.plain(members), self.plain(self.vocabulary.rejected))
 
     @cached_property
     def _stems(self) -> StemIndex:
