@@ -89,6 +89,11 @@ def test_every_row_is_accounted_for_and_twice_changes_nothing(vocabulary):
     assert kept(text, vocabulary) == kept(text, path) == "scissors gemacht Bill"
 
 
+def test_a_table_with_a_key_gets_no_forbidden_word(vocabulary):
+    report = vocabulary.extend(dictionary(RULES, "pump pomp/!"), key="word")
+    assert counts(report) == {"added": 1, "unchanged": 1}
+
+
 @pytest.mark.parametrize(
     ("rules", "stem", "words"),
     [

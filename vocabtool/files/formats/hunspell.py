@@ -58,7 +58,7 @@ class Dictionary:
 
     def describe(self) -> str:
         counts = np.bincount(self.rows, minlength=len(Row)).tolist()
-        facts = [f"Hunspell dictionary with {counted(counts[Row.ENTRY], 'stem')} and their forms"]
+        facts = ["Hunspell dictionary with its .aff", counted(counts[Row.ENTRY], "stem")]
         if counts[Row.FORBIDDEN]:
             facts.append(counted(counts[Row.FORBIDDEN], "forbidden word"))
         if counts[Row.IDLE]:

@@ -4,7 +4,7 @@ import pandas as pd
 
 from vocabtool.errors import listed
 from vocabtool.files.cells import Kind
-from vocabtool.files.formats.hunspell import Row
+from vocabtool.files.formats.hunspell import Dictionary, Row
 from vocabtool.files.tables import Table
 from vocabtool.interface import option
 from vocabtool.vocabulary.columns import Columns
@@ -92,14 +92,22 @@ def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame
     rows = pd.DataFrame(cells | place, copy=False).join(same_fate(Fate.OPEN, words.index))
 
     if table.dictionary:
-        rows[CHOICE] = "add"
-        rows.loc[table.dictionary.rows == Row.FORBIDDEN, CHOICE] = "reject"
-        rows.loc[table.dictionary.rows == Row.IDLE, FATE] = Fate.UNCHANGED
+        _mark_non_entries(rows, table.dictionary, can_reject=not columns.settings.key_column)
 
     hold(rows, damage.unusable_words(table, source.word_position, words))
     rows[DAMAGED] = rows[FATE] == Fate.HELD
     hold(rows, damage.unusable_cells(table, entering))
     return rows[_is_filled(table, words)]
+
+
+def _mark_non_entries(rows: pd.DataFrame, dictionary: Dictionary, can_reject: bool) -> None:
+    is_forbidden = dictionary.rows == Row.FORBIDDEN
+    rows.loc[dictionary.rows == Row.IDLE, FATE] = Fate.UNCHANGED
+    if can_reject:
+        rows[CHOICE] = "add"
+        rows.loc[is_forbidden, CHOICE] = "reject"
+    else:
+        rows.loc[is_forbidden, FATE] = Fate.UNCHANGED
 
 
 def _is_filled(table: Table, words: pd.Series) -> pd.Series:
