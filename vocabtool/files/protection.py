@@ -43,7 +43,7 @@ def require_unprotected(
         cause = "that place is for a vocabulary's settings and history"
     elif not as_export and _may_be_vocabulary(real):
         cause = "this is a vocabulary or an export of one, and would be overwritten"
-    elif _is_dictionary(real) and not (as_export and suffix(output) == ".dic"):
+    elif _is_dictionary(real) and not (as_export and suffix(output) in (".dic", ".aff")):
         cause = "this belongs to a spelling dictionary, and would be overwritten"
     elif real.exists() and is_read_only(real):
         raise VocabtoolError(f"{output}: it is read-only. Allow writing, or choose another name.")

@@ -65,7 +65,7 @@ def dictionary_files(dictionary: Path, words: pd.Series, vocabulary: Stored) -> 
     if present == rules:
         return contents
     if present in (None, wordlists.HUNSPELL_AFFIXES, COMPOUND_AFFIXES):
-        output.refuse_overwriting(affixes, [])
+        output.refuse_overwriting(affixes, [], as_export=present is not None)
         return contents | {affixes: rules}
     if vocabulary.settings.compounds:
         raise VocabtoolError(
