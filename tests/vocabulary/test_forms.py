@@ -8,6 +8,7 @@ from support import column, counts, edit_sheet, entries, read, write
 
 import vocabtool as vt
 from vocabtool.files.lists import split_cell
+from vocabtool.vocabulary import columns
 from vocabtool.vocabulary.deduplicate import united
 from vocabtool.vocabulary.terms import read_terms
 
@@ -185,3 +186,39 @@ def test_the_shape_of_a_part_is_no_form(verbs, header):
     verbs.extend(write("more.csv", f"{header},Form\nRing,rund\n"))
     assert [entries()[word]["Form"] for word in ("Rohr", "Ring")] == ["rund", "rund"]
     assert "rund" not in verbs
+
+
+def test_a_history_and_an_export_that_say_forms_in_capitals(vocabulary, monkeypatch):
+    with monkeypatch.context() as as_in_the_first_release:
+        as_in_the_first_release.setattr(columns, "ROLES", columns.NEW_COLUMNS)
+        vocabulary.extend({"word": ["gehen", "sein"], "Forms": ["ging", "war"]})
+        vocabulary.export("sheet.xlsx")
+        vocabulary.extend({"word": ["sein"], "Forms": ["ist"]}, on_conflict="replace")
+    edit_sheet("sheet.xlsx", lambda table: table[0].update(Forms="geht"))
+    vocabulary.merge("sheet.xlsx")
+    assert column("Forms") == ["geht", "ist"]
+    write("words.csv", read("words.csv") + "tun,tun,3,tun,,tat\n")
+    vocabulary.undo()
+    vocabulary.undo()
+    assert column("Forms") == ["ging", "war", "tat"]
+
+
+def test_a_merge_moves_a_form_to_the_misreadings(verbs):
+    verbs.extend({"word": ["sein"], "misreadings": ["fein"]}, add_columns=True)
+    verbs.export("sheet.xlsx")
+    edit_sheet("sheet.xlsx", lambda table: table[0].update(forms="gegangen", misreadings="ging"))
+    edit_sheet("sheet.xlsx", lambda table: table[1].update(misreadings="gegangen"))
+    assert counts(verbs.merge("sheet.xlsx")) == {"updated": 1, "held": 1}
+    assert column("misreadings") == ["ging", "fein"]
+
+
+def test_check_unites_the_forms_of_duplicates(vocabulary):
+    write("words.csv", "word,forms\ngehen,ging\ngehen,geht|ging\n")
+    vocabulary.check(fix=True)
+    assert column("forms") == ["ging|geht"]
+
+
+def test_computed_forms_take_no_decision(vocabulary):
+    vocabulary.extend(["pump"], derived={"forms": lambda words: words + "s"})
+    report = vocabulary.extend(write("review.csv", REVIEW + "pumped,form,pump\n"))
+    assert "a function computes" in report.held_rows[0].reason

@@ -90,6 +90,13 @@ def role(name: str) -> str:
     return simple if simple in ROLES else name
 
 
+def roles(names: Iterable[str], settings: Settings) -> list[str]:
+    """`role` of a table's columns. Those of a user's function keep the names that it has."""
+    if settings.key_column:
+        return list(names)
+    return [name if name in settings.derived else role(name) for name in names]
+
+
 def is_sheet_only(name: str) -> bool:
     return name.lower().startswith(SHEET_ONLY)
 

@@ -38,6 +38,9 @@ def admit(
     decisions = _decisions(incoming, vocabulary.word_column)
     to_add = decisions == "add"
     hold_bad_flags(incoming)
+    if "forms" in vocabulary.settings.derived:
+        reason = 'a function computes the column "forms". Choose another decision.'
+        hold(incoming, pd.Series(reason, incoming.index[decisions == "form"]))
     guard.hold_unwelcome(incoming, to_add | (decisions == "form"), allow_rejected)
     if (decisions == "reject").any():
         _reject(incoming, decisions == "reject", guard)

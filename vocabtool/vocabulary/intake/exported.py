@@ -10,6 +10,7 @@ from vocabtool.errors import require_version
 from vocabtool.files import frames
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.tables import Table
+from vocabtool.vocabulary.columns import role
 from vocabtool.vocabulary.storage.change import with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 
@@ -33,7 +34,7 @@ class Exported:
             if stamp:
                 require_version(table.file, int(stamp[1]), VERSION)
                 cells = table.to_pandas()
-                names = {at: name for name, at in table.names().items() if at > 0}
+                names = {at: role(name) for name, at in table.names().items() if at > 0}
                 return cls(table, stamp[2], cells[0], cells[list(names)].rename(columns=names))
         return None
 

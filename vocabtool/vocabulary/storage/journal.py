@@ -10,7 +10,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from pathlib import Path
 from shutil import copymode
@@ -21,7 +21,7 @@ import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, os_errors, require_version
 from vocabtool.files import frames
-from vocabtool.vocabulary.columns import Columns
+from vocabtool.vocabulary.columns import Columns, roles
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.backup import Backup
 from vocabtool.vocabulary.storage.change import FILE, NEW, Change, with_columns
@@ -94,6 +94,20 @@ def write_record(file: IO[bytes], record: Record, change: Change, word_column: s
     file.write(sealed(entry.getvalue()))
 
 
+def _with_roles(record: Record) -> Record:
+    """An entry of version 1 may say "Forms" for the column that goes by `forms`."""
+    return replace(
+        record,
+        columns_before=_roles(record.columns_before, record),
+        columns_after=_roles(record.columns_after, record),
+    )
+
+
+def _roles(names: Iterable[str], record: Record) -> list[str]:
+    before = Settings.from_json(record.settings_before)
+    return roles(names, before if before.key_column else Settings.from_json(record.settings_after))
+
+
 def _not_undone(latest_first: Iterable[Record]) -> Iterator[Record]:
     undone = set()
     for record in latest_first:
@@ -126,7 +140,7 @@ class Journal:
             with self._reporting_damage(number):
                 facts = json.loads(self._facts(number))
                 require_version(self.path(number), facts.pop("version"), VERSION)
-                record = Record(**facts)
+                record = _with_roles(Record(**facts))
             yield record
 
     def undoable(self) -> Iterator[Record]:
@@ -139,6 +153,7 @@ class Journal:
             table = pa.ipc.open_file(self._verified(record.number)).read_all()
             table.validate(full=True)  # version 1 has nothing else to vouch for it
             rows = frames.table_as_frame(table).rename(columns={ORIGIN: FILE})
+            rows.columns = _roles(rows.columns, record)
         gone = record.updated + record.removed
         names = record.columns_after or record.columns_before  # the file may have been deleted
         settings = Settings.from_json(record.settings_after)

@@ -14,7 +14,7 @@ from vocabtool.files import frames, headers, lists, pandas_index
 from vocabtool.interface import option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Bools, Strings
-from vocabtool.vocabulary.columns import WORD_HEADERS, Columns, role
+from vocabtool.vocabulary.columns import WORD_HEADERS, Columns, roles
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.backup import Backup
 from vocabtool.vocabulary.storage.cells import Cells
@@ -202,7 +202,7 @@ def _find_columns(cells: Cells, settings: Settings, place: str) -> Columns:
 
 
 def _with_roles(names: list[str], settings: Settings, place: str) -> list[str]:
-    names = [name if name in settings.derived else role(name) for name in names]
+    names = roles(names, settings)
     candidates = headers.all_named(WORD_HEADERS, names)
     if candidates:
         names[names.index(candidates[0])] = "word"
