@@ -186,3 +186,11 @@ def test_notes_on_the_header(ending):
 
 def inches(length):
     return float(length[:-2]) / {"in": 1, "cm": 2.54}[length[-2:]]
+
+
+def test_libreoffice_adds_no_page_header_that_would_push_the_cells_off_the_page():
+    saved = opendocument.load(libreoffice(written("ods", *SHEETS), "ods"))
+    page = next(
+        one for one in saved.masterstyles.childNodes if one.getAttribute("name") == "Default"
+    )
+    assert page.getElementsByType(style.Header)[0].getAttribute("display") == "false"

@@ -103,6 +103,9 @@ def _add_styles(document: OpenDocument) -> None:
     layout = style.PageLayout(name="page", parent=styles)
     style.PageLayoutProperties(writingmode="lr-tb", parent=layout)
     page = style.MasterPage(name="Default", pagelayoutname=layout, parent=document.masterstyles)
+    # Left unsaid, LibreOffice saves them as shown but without a size, and then prints blank pages.
+    style.Header(display="false", parent=page)
+    style.Footer(display="false", parent=page)
     for name, display in [("shown", "true"), ("hidden", "false")]:
         sheet_style = style.Style(name=name, family="table", masterpagename=page, parent=styles)
         style.TableProperties(display=display, parent=sheet_style)
