@@ -10,12 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from vocabtool.corpus.decisions import propose
-from vocabtool.corpus.hints import language_of
 from vocabtool.corpus.texts import Texts
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I32, I64, Strings
 from vocabtool.spelling.damage import CHARACTERS, MOST_WORD_LENGTH
+from vocabtool.spelling.decisions import propose
 from vocabtool.spelling.index import Index
 from vocabtool.spelling.learning import learn
 from vocabtool.tfidf.count import Tokens
@@ -85,7 +84,7 @@ def review_table(
     spellings = _commonest_spellings(tokens, spelling_counts, terms)
     written = arrays.pick(tokens.spellings, spellings)
     words = cleaned(written)
-    proposals = propose(words, counts, habits, language_of(statistics.terms, statistics.count))
+    proposals = propose(words, counts, habits)
 
     gains = counts * proposals.is_word.round(1).clip(min=LEAST_GAIN)
     rows = np.argsort(-gains, kind="stable")[:limit]
