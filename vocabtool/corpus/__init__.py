@@ -4,7 +4,8 @@ The public calls:
 
 model        `Tfidf`, for texts in Python; start here
 commands     `shorten`, `score` and `fit`, from files to files
-scan         `scan`; `review` makes its sheet, and `hints` says what a missing word looks like
+scan         `scan`; `review` makes its sheet, and `contexts` one of its columns
+suggest      `suggest`, which may learn from a corpus
 vectorizer   `Tfidf` for scikit-learn; `shortener` is its other step, and `scikit` what both share
 parameters   what their signatures share: the options that the user gave, and the help for each
 

@@ -3,29 +3,26 @@
 A term here is its number in the corpus's statistics, and a spelling is one way to write it.
 """
 
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from vocabtool.corpus.contexts import contexts_of
 from vocabtool.corpus.texts import Texts
 from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I32, I64, Strings
+from vocabtool.native.arrays import F64, I32, I64
 from vocabtool.spelling.damage import CHARACTERS, MOST_WORD_LENGTH
 from vocabtool.spelling.decisions import propose
 from vocabtool.spelling.index import Index
 from vocabtool.spelling.learning import learn
 from vocabtool.tfidf.count import Tokens
-from vocabtool.tfidf.division import rejoined
-from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.scores import Bags, Scores
 from vocabtool.vocabulary.columns import DECISION, NEAREST
 from vocabtool.words import cleaned
 
 SURE = 0.7  # the least confidence of a decision that is filled in
-CONTEXT = 30  # characters on each side
 LEAST_GAIN = 0.05  # of a token that is no word: rejecting it only shortens the next sheet
 CONFIDENCE = "vocabtool confidence"
 COLUMN_NOTES = {
@@ -45,7 +42,6 @@ COLUMN_NOTES = {
     "vocabtool df": "How many texts have it.",
     "vocabtool score": "The most that it says about any one text, as a TF-IDF score.",
 }
-BLANKS_AND_CONTROLS = r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+"
 
 
 class Evidence(NamedTuple):
@@ -89,6 +85,8 @@ def review_table(
     gains = counts * proposals.is_word.round(1).clip(min=LEAST_GAIN)
     rows = np.argsort(-gains, kind="stable")[:limit]
     evidence = _evidence(scores, terms[rows], spellings[rows])
+    listed = arrays.pick(written, rows).to_pylist()
+    contexts = contexts_of(texts, scores.model.lookup, listed, evidence.first_texts)
     is_sure = (proposals.confidence[rows] >= SURE) & decide
     confidence = arrays.to_arrow(proposals.confidence[rows].round(2))
     columns = {
@@ -99,9 +97,7 @@ def review_table(
         ),
         "vocabtool hint": arrays.pick(proposals.hint, rows),
         NEAREST: arrays.pick(proposals.nearest, rows),
-        "vocabtool context": _contexts(
-            texts, scores.model.lookup, arrays.pick(written, rows).to_pylist(), evidence.first_texts
-        ),
+        "vocabtool context": contexts,
         "vocabtool count": counts[rows],
         "vocabtool df": statistics.df[terms[rows]],
         "vocabtool score": evidence.best_scores.round(2),
@@ -146,57 +142,3 @@ def _evidence(scores: Scores, terms: I64, spellings: I64) -> Evidence:
         np.maximum.at(best_scores, term_places, values)
         np.minimum.at(first_texts, spelling_places, texts)
     return Evidence(best_scores, first_texts)
-
-
-def _contexts(texts: Texts, lookup: Lookup, words: list[str], positions: I64) -> Strings:
-    """Each word's surroundings in the text at its position. Reading stops after the last."""
-    if not words:
-        return arrays.strings([])
-    rows_of_text: dict[int, list[int]] = {}
-    for row, position in enumerate(positions.tolist()):
-        rows_of_text.setdefault(position, []).append(row)
-    waiting = sorted(rows_of_text, reverse=True)
-
-    contexts = [""] * len(words)
-    first = 0
-    for block in texts.blocks():
-        if block.type == arrays.TEXT:
-            block = rejoined(block, lookup)  # or a divided word would not be found
-        while waiting and waiting[-1] < first + len(block):
-            position = waiting.pop()
-            text = block[position - first].as_py()
-            if not isinstance(text, str):
-                text = " ".join(text)  # a list of tokens
-            for row in rows_of_text[position]:
-                contexts[row] = _around(text, words[row])
-        if not waiting:
-            break
-        first += len(block)
-    return arrays.strings(contexts)
-
-
-def _around(text: str, word: str) -> str:
-    start = _find_whole_word(text, word)
-    end = start + len(word)
-    left = max(start - CONTEXT, 0)
-    right = end + CONTEXT
-    before = text[left:start]
-    after = text[end:right]
-    # Where the text goes on, the word that was cut gives way to an ellipsis.
-    if left > 0:
-        before = "… " + before.split(" ", 1)[-1]
-    if text[right : right + 2].strip():
-        after = after.rsplit(" ", 1)[0] + " …"
-    return re.sub(BLANKS_AND_CONTROLS, " ", before + word + after).strip()
-
-
-def _find_whole_word(text: str, word: str) -> int:
-    """Where it first stands alone; or else where it first stands at all; or else 0."""
-    first = text.find(word)
-    start = first
-    while start >= 0:
-        end = start + len(word)
-        if not text[start - 1 : start].isalnum() and not text[end : end + 1].isalnum():
-            return start
-        start = text.find(word, start + 1)
-    return max(first, 0)

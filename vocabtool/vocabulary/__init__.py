@@ -16,7 +16,7 @@ series       cleaning, keys and look-ups for a Series of words
 settings     what a vocabulary remembers
 reports      what the calls return
 terms        any vocabulary, as TF-IDF needs it
-suggest      the nearest entries
+suggestions  the nearest entries
 
 intake/      inputs become one DataFrame, with each row's file, number, fate and reason
 storage/     load, backup, splice, lock and journal
