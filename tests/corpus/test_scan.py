@@ -97,3 +97,54 @@ def test_a_scan_does_not_load_the_editing_code():
     command = [sys.executable, "-c", code]
     assert subprocess.check_output(command, text=True).strip() == "False"
     assert subprocess.check_output(command, text=True).strip() == "False"  # over the first sheet
+
+
+def test_the_commonest_words_come_first_and_hints_name_their_entry():
+    words = ["dass", "und", "Teil", "Haus", "Tür", "Boot", "Welle", "Kraft", "Werk"]
+    texts = ["Haustür Kraftwerk Wellen Theil", *["daß und x x"] * 20]
+    sheet = vt.scan(texts, words).to_pandas().set_index("word")
+    assert sheet.index[0] == "daß"
+    assert sheet["vocabtool hint"][["daß", "Theil", "Wellen", "Kraftwerk"]].tolist() == [
+        "other spelling of dass", "other spelling of Teil", "inflection of Welle",
+        "compound: Kraft + Werk",
+    ]  # fmt: skip
+    nearest = sheet["vocabtool nearest"][["daß", "Theil", "Wellen", "Kraftwerk"]]
+    assert nearest.tolist() == ["dass", "Teil", "Welle", ""]
+    assert set(sheet["vocabtool decision"]) == {""}
+    assert "vocabtool confidence" not in sheet
+
+
+def test_the_context_has_the_word_in_its_middle():
+    filler = "die Welle und das Rad " * 5
+    context = vt.scan([f"Nabe {filler}Nabe {filler}"], "words.csv").to_pandas()["vocabtool context"]
+    before, after = context[0].split("Nabe")
+    assert min(len(before), len(after)) > 22
+    assert len(context[0]) <= 70
+
+
+@pytest.mark.parametrize("sheet", ["review.csv", "review.xlsx", "review.ods"])
+def test_sure_decisions_are_filled_in_and_change_nothing_by_themselves(cli, vocabulary, sheet):
+    texts = ["Der Motor treibt die Antriebswelle und das Rad."] * 30
+    write("in.txt", "\n".join([*texts, "Der rnotor treibt die Wellen x 4th."]))
+    before = read("words.csv")
+    assert "decides 3" in cli(f"scan in.txt --vocab words.csv --decide -o {sheet}").err
+    assert read("words.csv") == before
+    assert counts(vocabulary.extend(sheet)) == {"added": 1, "updated": 2, "undecided": 2}
+    short = cli("shorten in.txt --vocab words.csv --threshold 0").out
+    assert short.endswith("Der Motor treibt die Wellen\n")
+
+
+def test_a_confidence_stands_beside_each_decision_alone():
+    table = vt.scan([*TEXTS, "x"], "words.csv", decide=True).to_pandas()
+    is_decided = table["vocabtool decision"] != ""
+    assert 0 < is_decided.sum() < len(table)
+    assert table["vocabtool confidence"].notna().equals(is_decided)
+    assert table["vocabtool confidence"][is_decided].between(0.7, 1).all()
+
+
+@pytest.mark.parametrize("texts", [[""], ["der die"], ["Xqzt"], ["水泵 😀 ١٢٣ a" * 3]])
+@pytest.mark.parametrize("words", [[], ["der", "die"]])
+def test_next_to_nothing_to_learn_from(texts, words):
+    table = vt.scan(texts, words, decide=True).to_pandas()
+    assert "misreading" not in set(table["vocabtool decision"])
+    assert len(vt.suggest(words, "dcr", corpus=texts).to_pandas()) == len(words)

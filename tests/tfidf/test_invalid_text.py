@@ -66,4 +66,4 @@ def test_a_vocabulary():
 def test_a_query():
     index = Index(Terms.of(arrays.strings(["a"])))
     with pytest.raises(vt.VocabtoolError, match="Word 2 of those to look for"):
-        index.nearest(arrays.from_bytes([b"a", LATIN_1]), top=1)
+        index.queries(arrays.from_bytes([b"a", LATIN_1]))

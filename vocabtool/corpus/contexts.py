@@ -12,6 +12,7 @@ from vocabtool.tfidf.lookup import Lookup
 
 WIDTH = 64  # characters, which a column of a sheet shows whole
 LEAST_SIDE = 15
+SLACK = 4  # characters that are shown in place of an ellipsis
 MOST_PLACES = 20  # in one text, that are looked at for one with room on both sides
 BLANKS_AND_CONTROLS = r"[\s\x00-\x1f\x7f-\x9f\ufffe\uffff]+"
 
@@ -53,16 +54,14 @@ def _around(text: str, word: str) -> str:
     places = islice(_whole_words(text, word), MOST_PLACES)
     start = max(places, key=room, default=max(text.find(word), 0))
     end = start + len(word)
-    left = max(start - side, 0)
-    right = end + side
-    before = text[left:start]
-    after = text[end:right]
-    # The words at the ends are cut, so that the two sides stay equally long.
-    if left > 0:
-        before = "…" + before.lstrip()
-    if text[right : right + 2].strip():
-        after = after.rstrip() + "…"
-    return re.sub(BLANKS_AND_CONTROLS, " ", before + word + after).strip()
+    # Where the text goes on, the word that was cut gives way to an ellipsis.
+    before = re.sub(BLANKS_AND_CONTROLS, " ", text[max(start - side - SLACK, 0) : start])
+    if start > side + SLACK:
+        before = "… " + before[-side:].split(" ", 1)[-1]
+    after = re.sub(BLANKS_AND_CONTROLS, " ", text[end : end + side + SLACK])
+    if len(text) - end > side + SLACK:
+        after = after[:side].rsplit(" ", 1)[0] + " …"
+    return (before + word + after).strip()
 
 
 def _whole_words(text: str, word: str) -> Iterator[int]:

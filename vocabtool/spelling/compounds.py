@@ -92,19 +92,19 @@ class Compounds:
         starts = starts[np.repeat(is_compound, arrays.sizes(lower))]
         borders = np.flatnonzero(starts)
         pieces = arrays.from_buffers(data, np.append(borders, len(data)))
-        for ending in LOST_ENDINGS:
-            whole = arrays.join([pieces, ending])
-            is_clipped = (starts[borders] == MEMBER) & ~self._are_members(pieces)
-            pieces = arrays.choose(is_clipped & self._are_members(whole), whole, pieces)
+        wholes = [arrays.join([pieces, ending]) for ending in LOST_ENDINGS]
+        # This way round, the few pieces are hashed and not the many members.
+        is_wanted = arrays.among(self._members, arrays.concat([pieces, *wholes]))
+        members = arrays.pick(self._members, is_wanted)
+        for whole in wholes:
+            is_clipped = (starts[borders] == MEMBER) & ~arrays.among(pieces, members)
+            pieces = arrays.choose(is_clipped & arrays.among(whole, members), whole, pieces)
         texts = pieces.to_pylist()
         firsts = np.searchsorted(borders, offsets)
         parts: list[list[str]] = [[] for _ in range(len(words))]
         for at, row in enumerate(np.flatnonzero(is_compound)):
             parts[row] = texts[firsts[at] : firsts[at + 1]]
         return parts
-
-    def _are_members(self, pieces: Strings) -> Bools:
-        return arrays.among(pieces, self._members)
 
     def _split(self, words: Strings) -> tuple[Bools, Strings, U8]:
         """Which are compounds, the words in lower case, and what starts at each of their bytes."""

@@ -18,6 +18,7 @@ PADDING = 2
 LETTER_FACTOR = 1_000_003  # a prime, by which three letters become one number
 HASH_SHIFT = 40  # a product's high bits are the best mixed
 MOST_POSTINGS = 60_000  # read for one query, the rarest tri-grams first
+POSTINGS_PER_CANDIDATE = 75  # fewer, where few candidates are wanted
 
 # An entry's merit rises with each shared tri-gram. It falls with a difference in length, and with
 # its rarity, or `und` would be lost among all short words that end like `nnd`.
@@ -154,10 +155,11 @@ def count_votes(ballot: Ballot, stretches: int, postings: Postings) -> int:
     """Each posting is a vote for its entry. Returns how many entries got one."""
     voted = 0
     read = 0
+    most = min(POSTINGS_PER_CANDIDATE * len(ballot.candidates), MOST_POSTINGS)
     for stretch in range(stretches):
         start = ballot.starts[stretch]
         end = ballot.ends[stretch]
-        if read > 0 and read + end - start > MOST_POSTINGS:
+        if read > 0 and read + end - start > most:
             break
         read += end - start
         for at in range(start, end):
