@@ -17,7 +17,7 @@ from vocabtool.spelling.alignment import MOST_EDITS, align
 from vocabtool.spelling.index import Index, Weights
 from vocabtool.spelling.letter_model import LetterModel
 from vocabtool.spelling.letters import LONGEST, Words, first_capitals
-from vocabtool.spelling.rarity import count_families
+from vocabtool.spelling.rarity import family_sizes
 from vocabtool.words import Terms
 
 LEARNT = {}
@@ -111,11 +111,8 @@ def test_the_listed_edits_add_up_to_the_distance(entry, query):
 @given(st.lists(st.text("ab", min_size=1, max_size=5), min_size=1, unique=True))
 def test_a_family_is_the_words_that_start_with_one(entries):
     words = arrays.strings(entries)
-    sizes = np.ones(len(entries), np.int32)
-    count_families(Words.of(words, first_capitals(words)), arrays.sort_order(words), sizes)
-    assert sizes.tolist() == [
-        sum(e.startswith(start) for e in entries) for start in sorted(entries)
-    ]
+    sizes = family_sizes(Words.of(words, first_capitals(words)), arrays.sort_order(words))
+    assert sizes.tolist() == [sum(e.startswith(start) for e in entries) for start in entries]
 
 
 def test_the_letter_model_gives_chances_and_keeps_words_apart():

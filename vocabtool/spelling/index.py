@@ -140,22 +140,27 @@ class Index:
 
     def usual_weights(self) -> Weights:
         """For words from a corpus of which nothing is known."""
-        return Weights.of(usual_costs(), TRUST_IN_RARITY * self.rarities)
-
-    @cached_property
-    def rarities(self) -> F64:
-        """Of each entry, in nats, as far as the vocabulary alone can tell."""
 
         def build() -> memoryview:
-            alphabetical = arrays.sort_order(self.keys)
-            return _as_bytes(rarity.rarities(self.words, alphabetical, self.letter_model)).data
+            return _as_bytes(TRUST_IN_RARITY * self.rarities(self.letter_model)).data
 
-        stored = self._cached("rarities", build)
-        return np.frombuffer(stored, np.uint8).astype(float) * RARITY_UNIT / UNIT
+        return Weights(usual_costs(), np.frombuffer(self._cached("rarities", build), np.uint8))
+
+    def rarities(self, letter_model: LetterModel) -> F64:
+        """Of each entry, in nats."""
+
+        def build() -> memoryview:
+            return rarity.family_sizes(self.words, arrays.sort_order(self.keys)).data.cast("B")
+
+        families = np.frombuffer(self._cached("families", build), np.int32)
+        return rarity.rarities(self.words, families, letter_model)
 
     @cached_property
     def letter_model(self) -> LetterModel:
-        sample = np.arange(0, len(self), len(self) // LETTER_SAMPLE + 1)
+        return self.letter_model_of(np.arange(len(self)))
+
+    def letter_model_of(self, entries: I64) -> LetterModel:
+        sample = entries[:: len(entries) // LETTER_SAMPLE + 1]
         return LetterModel(Words.of(arrays.pick(self.keys, sample), self.words.capitals[sample]))
 
     @cached_property

@@ -44,7 +44,7 @@ USUAL_SHARE = 0.06
 IMAGINED_LETTERS = 300  # of each kind, that were read with those chances
 SURCHARGE = 4.0  # for a swap, or an accent outside the alphabet, which are not counted
 WORD_DISCOUNT = 0.7  # a word that was seen once may be chance
-UNSEEN_PER_SEEN = 0.5  # tokens that go by rarity alone, for each distinct entry of the corpus
+UNSEEN_PER_SEEN = 0.7  # tokens that go by rarity alone, for each distinct entry of the corpus
 
 IMAGINED_WORDS = 3  # of each kind
 NAMES_PER_REPEATED = 4.0
@@ -107,7 +107,8 @@ def _sample(counts: I64, among: I64, most: int) -> tuple[I64, float]:
 
 def _expected_tokens(index: Index, tokens: Any) -> F64:
     """An entry's own tokens, and its share of those that go by rarity."""
-    by_rarity = np.exp(-index.rarities)
+    # An entry that the corpus lacks is likelier if it looks like those that it has.
+    by_rarity = np.exp(-index.rarities(index.letter_model_of(np.flatnonzero(tokens))))
     unseen = UNSEEN_PER_SEEN * np.count_nonzero(tokens) + 1
     return (tokens - WORD_DISCOUNT).clip(min=0) + unseen * by_rarity / by_rarity.sum()
 

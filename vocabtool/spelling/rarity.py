@@ -1,4 +1,4 @@
-"""How rare each word of a vocabulary is, as far as the vocabulary alone can tell.
+"""How rare each word of a vocabulary is, as far as can be told without counting it.
 
 A common word is short, has usual letters, and starts many other words, as `hand` does.
 """
@@ -13,16 +13,23 @@ from vocabtool.spelling.letters import Words
 
 PER_LETTER = 0.2
 PER_NAT_OF_LETTERS = 0.3
-FAMILY_POWER = 0.7
+FAMILY_POWER = 0.55
 
 
-def rarities(words: Words, alphabetical: I64, letter_model: LetterModel) -> F64:
-    """In nats, above the commonest. `alphabetical` has the words' positions in that order."""
-    family_sizes = np.ones(len(alphabetical), np.int32)
-    count_families(words, alphabetical, family_sizes)
+def rarities(words: Words, families: I32, letter_model: LetterModel) -> F64:
+    """In nats, above the commonest."""
     rarity = PER_LETTER * words.lengths() + PER_NAT_OF_LETTERS * letter_model.costs(words)
-    rarity[alphabetical] -= FAMILY_POWER * np.log(family_sizes)
+    rarity -= FAMILY_POWER * np.log(families)
     return rarity - rarity.min(initial=np.inf)
+
+
+def family_sizes(words: Words, alphabetical: I64) -> I32:
+    """How many words start with each. `alphabetical` has their positions in that order."""
+    in_that_order = np.ones(len(alphabetical), np.int32)
+    count_families(words, alphabetical, in_that_order)
+    sizes = np.empty_like(in_that_order)
+    sizes[alphabetical] = in_that_order
+    return sizes
 
 
 @kernel
