@@ -148,3 +148,18 @@ def test_next_to_nothing_to_learn_from(texts, words):
     table = vt.scan(texts, words, decide=True).to_pandas()
     assert "misreading" not in set(table["vocabtool decision"])
     assert len(vt.suggest(words, "dcr", corpus=texts).to_pandas()) == len(words)
+
+
+def test_a_word_that_a_space_has_broken():
+    words = ["the", "pump", "appear", "may", "be", "maybe", "ap", "pear", "station", "is"]
+    texts = ["the pump may be the station", "maybe the pump is", "may the pump be"] * 10
+    texts += ["the sta tion is", "the pump may ap\npear", "the sta", "tion"]
+    vocabulary = vt.Vocabulary("en.csv")
+    vocabulary.extend(words)
+    sheet = vt.scan(texts, vocabulary, decide=True).to_pandas()
+    corrected = sheet[sheet["vocabtool decision"] == "misreading"].set_index("word")
+    assert corrected["vocabtool nearest"].to_dict() == {"sta tion": "station"}
+    assert corrected["vocabtool context"]["sta tion"] == "the sta tion is"
+    vocabulary.extend(corrected.reset_index())
+    assert vt.Tfidf(vocabulary).fit(texts).shorten(threshold=0)[-4] == "the station is"
+    assert "sta tion" not in set(vt.scan(texts, vocabulary).to_pandas()["word"])

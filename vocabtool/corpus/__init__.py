@@ -4,7 +4,7 @@ The public calls:
 
 model        `Tfidf`, for texts in Python; start here
 commands     `shorten`, `score` and `fit`, from files to files
-scan         `scan`; `review` makes its sheet, and `contexts` one of its columns
+scan         `scan`; `review` makes its sheet, with `contexts` and `broken_words`
 suggest      `suggest`, which may learn from a corpus
 vectorizer   `Tfidf` for scikit-learn; `shortener` is its other step, and `scikit` what both share
 parameters   what their signatures share: the options that the user gave, and the help for each

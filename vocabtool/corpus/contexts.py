@@ -36,6 +36,7 @@ def contexts_of(texts: Texts, lookup: Lookup, words: list[str], positions: I64) 
             text = block[position - first].as_py()
             if not isinstance(text, str):
                 text = " ".join(text)  # a list of tokens
+            text = text.replace("\n", " ")  # a broken word may span two lines
             for row in rows_of_text[position]:
                 contexts[row] = _around(text, words[row])
         if not waiting:

@@ -9,21 +9,27 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from vocabtool.corpus.broken_words import BrokenWords, find_broken_words
 from vocabtool.corpus.contexts import contexts_of
 from vocabtool.corpus.texts import Texts
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I32, I64
 from vocabtool.spelling.damage import CHARACTERS, MOST_WORD_LENGTH
 from vocabtool.spelling.decisions import propose
+from vocabtool.spelling.explanations import Habits
 from vocabtool.spelling.index import Index
 from vocabtool.spelling.learning import learn
 from vocabtool.tfidf.count import Tokens
+from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.scores import Bags, Scores
 from vocabtool.vocabulary.columns import DECISION, NEAREST
 from vocabtool.words import cleaned
 
 SURE = 0.7  # the least confidence of a decision that is filled in
 LEAST_GAIN = 0.05  # of a token that is no word: rejecting it only shortens the next sheet
+# Broken words are looked for up to so many tokens for each row. Nearly each occurs once, so in a
+# larger corpus it would not make the sheet.
+TOKENS_PER_ROW = 100
 CONFIDENCE = "vocabtool confidence"
 COLUMN_NOTES = {
     "word": "A word of the corpus that the vocabulary lacks. The rows that gain most come first.",
@@ -66,45 +72,105 @@ def missing_terms(scores: Scores) -> I64:
 
 def review_table(
     scores: Scores, texts: Texts, missing: I64, index: Index, limit: int, decide: bool
-) -> tuple[pa.Table, I64]:
-    """The rows of the missing terms whose decision gains most tokens, and those terms."""
+) -> tuple[pa.Table, int]:
+    """The rows whose decision gains most, and how many of the missing terms' tokens they hold."""
     tokens = scores.tokens
-    statistics = tokens.statistics
     spelling_counts = tokens.spelling_counts()
     habits = learn(index, tokens.spellings, spelling_counts)
 
-    # Proposals are slow to find, so only a shortlist gets them.
-    by_count = np.lexsort((-statistics.df[missing], -statistics.count[missing]))
-    terms = missing[by_count[: 2 * limit]]
-    counts = statistics.count[terms]
-    spellings = _commonest_spellings(tokens, spelling_counts, terms)
-    written = arrays.pick(tokens.spellings, spellings)
-    words = cleaned(written)
-    proposals = propose(words, counts, habits)
+    parts = []
+    counts = tokens.statistics.count.copy()  # of the tokens that are not half of a broken word
+    is_small = tokens.statistics.tokens <= TOKENS_PER_ROW * limit
+    if is_small and scores.model.lookup.tokenizer == "words":
+        broken = find_broken_words(texts, scores.model, habits)
+        parts.append(_rows_of_broken_words(broken, scores, missing, counts))
 
-    gains = counts * proposals.is_word.round(1).clip(min=LEAST_GAIN)
-    rows = np.argsort(-gains, kind="stable")[:limit]
-    evidence = _evidence(scores, terms[rows], spellings[rows])
-    listed = arrays.pick(written, rows).to_pylist()
-    contexts = contexts_of(texts, scores.model.lookup, listed, evidence.first_texts)
-    is_sure = (proposals.confidence[rows] >= SURE) & decide
-    confidence = arrays.to_arrow(proposals.confidence[rows].round(2))
+    # Proposals are slow to find, so only a shortlist gets them.
+    missing = missing[counts[missing] > 0]
+    terms = missing[np.lexsort((-tokens.statistics.df[missing], -counts[missing]))[: 2 * limit]]
+    spellings = _commonest_spellings(tokens, spelling_counts, terms)
+    parts.insert(0, _rows_of_terms(scores, terms, spellings, counts[terms], habits))
+
+    rows = pa.concat_tables(parts)
+    rows = arrays.pick(rows, np.argsort(-_numbers(rows["gain"]), kind="stable")[:limit])
+    sheet = _sheet(rows, texts, scores.model.lookup, decide)
+    return sheet, int(_numbers(rows["missing"]).sum())
+
+
+def _rows_of_terms(
+    scores: Scores, terms: I64, spellings: I64, counts: I64, habits: Habits
+) -> pa.Table:
+    written = arrays.pick(scores.tokens.spellings, spellings)
+    proposals = propose(cleaned(written), counts, habits)
+    evidence = _evidence(scores, terms, spellings)
+    return arrays.table(
+        written=written,
+        decision=proposals.decision,
+        confidence=proposals.confidence,
+        hint=proposals.hint,
+        nearest=proposals.nearest,
+        text=evidence.first_texts,
+        count=scores.tokens.statistics.count[terms],
+        df=scores.tokens.statistics.df[terms],
+        score=evidence.best_scores,
+        missing=counts,
+        gain=counts * proposals.is_word.round(1).clip(min=LEAST_GAIN),
+    )
+
+
+def _rows_of_broken_words(
+    broken: BrokenWords, scores: Scores, missing: I64, counts: I64
+) -> pa.Table:
+    """Their halves are taken out of the terms' `counts`."""
+    lookup = scores.model.lookup
+    missing_tokens = np.zeros(len(broken.counts), np.int64)
+    for half in (broken.first, broken.second):
+        terms = scores.tokens.statistics.index.find(lookup.plain(lookup.keys(half)))
+        is_missing = np.isin(terms, missing)
+        np.subtract.at(counts, terms[is_missing], broken.counts[is_missing])
+        missing_tokens += broken.counts * is_missing
+    return arrays.table(
+        written=arrays.join([broken.first, broken.second], " "),
+        decision=arrays.repeated("misreading", len(broken.counts)),
+        confidence=broken.chances,
+        hint=arrays.join(["likely misreading of ", broken.entries]),
+        nearest=broken.entries,
+        text=broken.first_texts,
+        count=broken.counts,
+        df=broken.df,
+        score=np.zeros(len(broken.counts)),
+        missing=missing_tokens,
+        gain=broken.counts * broken.chances.round(1),
+    )
+
+
+def _sheet(rows: pa.Table, texts: Texts, lookup: Lookup, decide: bool) -> pa.Table:
+    written = rows["written"].combine_chunks()
+    confidence = _numbers(rows["confidence"])
+    is_sure = (confidence >= SURE) & decide
+    blanks = pa.nulls(len(rows), "float64")
     columns = {
-        "word": arrays.pick(words, rows),
-        DECISION: arrays.choose(is_sure, arrays.pick(proposals.decision, rows), ""),
+        "word": cleaned(written),
+        DECISION: arrays.choose(is_sure, rows["decision"].combine_chunks(), ""),
         CONFIDENCE: pc.if_else(
-            arrays.to_arrow(is_sure), confidence, pa.nulls(len(rows), "float64")
+            arrays.to_arrow(is_sure), arrays.to_arrow(confidence.round(2)), blanks
         ),
-        "vocabtool hint": arrays.pick(proposals.hint, rows),
-        NEAREST: arrays.pick(proposals.nearest, rows),
-        "vocabtool context": contexts,
-        "vocabtool count": counts[rows],
-        "vocabtool df": statistics.df[terms[rows]],
-        "vocabtool score": evidence.best_scores.round(2),
+        "vocabtool hint": rows["hint"].combine_chunks(),
+        NEAREST: rows["nearest"].combine_chunks(),
+        "vocabtool context": contexts_of(
+            texts, lookup, written.to_pylist(), _numbers(rows["text"])
+        ),
+        "vocabtool count": _numbers(rows["count"]),
+        "vocabtool df": _numbers(rows["df"]),
+        "vocabtool score": _numbers(rows["score"]).round(2),
     }
     if not decide:
         del columns[CONFIDENCE]
-    return arrays.table(**columns), terms[rows]
+    return arrays.table(**columns)
+
+
+def _numbers(column: pa.ChunkedArray) -> Any:
+    return arrays.to_numpy(column.combine_chunks())
 
 
 def _places(wanted: I64, count: int) -> I32:

@@ -118,10 +118,10 @@ def scan(
         scores = texts.scores(model)
         missing = missing_terms(scores)
         index = Index(model.lookup.vocabulary, cache_folder(vocabulary))
-        table, listed_terms = review_table(scores, texts, missing, index, limit, decide)
+        table, listed_tokens = review_table(scores, texts, missing, index, limit, decide)
         facts = corpus_facts(model, texts)
 
-    gain = int(model.statistics.count[listed_terms].sum()) / max(model.statistics.tokens, 1)
+    gain = listed_tokens / max(model.statistics.tokens, 1)
     report = ScanReport(
         **facts,
         missing=len(missing),

@@ -139,6 +139,10 @@ class Lookup:
         """The row that each key counts as, as an entry or a form, also by plain spelling; or -1."""
         return self._rows_of_words(self._numbers(keys, self.plain(keys)))
 
+    def are_listed(self, keys: Strings) -> Bools:
+        """As an entry, a form or a misreading, also by plain spelling."""
+        return self._numbers(keys, self.plain(keys)) >= 0
+
     def entries(self, terms: Strings) -> I32:
         """Each term's row in the vocabulary, or -1."""
         if not len(self._listed):
