@@ -112,6 +112,14 @@ def test_kinds_of_rules(rules, stem, words):
     assert len(accepted(path, words.split())) == len(words.split())
 
 
+def test_signs_in_rules_are_no_patterns():
+    rules = "WORDCHARS +*()\nSFX * Y 3\nSFX * 0 ++ .\nSFX * 0 *in/( .\nSFX * 0 s b+\n"
+    path = dictionary(rules + "PFX ( Y 1\nPFX ( 0 ( .\n", "ab/* b+/*")
+    words = set().union(*words_of(path))
+    assert words >= {"ab++", "ab*in", "(ab*in", "b+s"}
+    assert words == accepted(path, [*words, "abs"])
+
+
 @pytest.mark.parametrize(
     ("name", "text", "has_compounds"),
     [

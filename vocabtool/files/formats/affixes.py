@@ -27,6 +27,9 @@ TABLES = ["PFX", "SFX", "AF", "ICONV"]
 # The other directives are about suggestions, or refine compounds.
 WANTED = {"FLAG", "IGNORE", "FULLSTRIP", *COMPOUND_FLAGS, *SPECIAL_FLAGS, *TABLES}
 FLAG_FORMATS = ["long", "num", "UTF-8"]
+# spylls makes patterns of affixes and conditions, where Hunspell takes these signs literally.
+SIGNS_IN_AFFIX = re.compile(r"[\\()*+?{}|$^\[]")
+SIGNS_IN_CONDITION = re.compile(r"[\\()*+?{}|$]")
 
 
 class _Rules:
@@ -110,8 +113,12 @@ class Affixes:
         context = self._context
         if fields[0] not in TABLES:  # a number is a flag there, and no alias
             context = replace(context, flag_synonyms={})
-        name, value = read_directive(reader, line, context=context)
-        if name in ("PFX", "SFX"):
+        is_affix = fields[0] in ("PFX", "SFX")
+        table = ((number, self._escaped(rule) if is_affix else rule) for number, rule in reader)
+        name, value = read_directive(table, line, context=context)
+        if is_affix:
+            for affix in value:
+                affix.add = re.sub(r"\\(.)", r"\1", affix.add)
             if fields[2] not in ("Y", "N") or len(value) != int(fields[3]):
                 raise ValueError("the table is not as its first line says")
         elif name == "FLAG":
@@ -123,6 +130,14 @@ class Affixes:
         elif name == "IGNORE":
             self._context.ignore = value
         return name, value
+
+    def _escaped(self, rule: str) -> str:
+        """A line of an affix table, with a backslash before each sign that is no pattern."""
+        kind, flag, strip, affix, *rest = rule.split()
+        add, slash, flags = affix.partition("/")
+        add = SIGNS_IN_AFFIX.sub(r"\\\g<0>", self.without_ignored(add)) or "0"
+        condition = SIGNS_IN_CONDITION.sub(r"\\\g<0>", rest[0]) if rest else "."
+        return f"{kind} {flag} {strip} {add}{slash}{flags} {condition}"
 
     def _rules(self, table: dict[str, list[Affix]], are_prefixes: bool) -> dict[str, _Rules]:
         rules = {}
