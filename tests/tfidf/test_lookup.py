@@ -106,6 +106,14 @@ def test_a_phrase_matches_with_any_apostrophe(entry):
     assert kept(f"{text} isn t", stop_words=[entry]) == "isn t"
 
 
+@pytest.mark.parametrize("entry", ["l'eau de vie", "l’eau de vie", "lʼeau de vie"])
+def test_a_phrase_of_several_words_matches_with_any_apostrophe(entry):
+    text = "l'eau de vie l’eau de vie Lʼeau de vie"
+    assert counts(text, [entry]) == {entry: 3}
+    assert counts(text, terms_of({"brandy": [entry]})) == {"brandy": 3}
+    assert kept(f"{text} vie", stop_words=[entry]) == "vie"
+
+
 @pytest.mark.parametrize("entry", ["o-ring", "o\u2011ring"])
 def test_a_phrase_matches_with_any_hyphen(entry):
     assert counts("O-Ring O\u2010Ring O\u2011Ring O⸗Ring O–Ring", [entry]) == {entry: 4}

@@ -100,8 +100,10 @@ class Lookup:
         # As written too, since Σ lower-cases in one way in its atom and in another in a phrase.
         written = cleaned(arrays.pick(self.vocabulary.words, is_split_entry))
         parts = [arrays.pick(listed, is_split), written, self._stop_phrases(stop_words)]
-        if any(map(len, parts)):
-            self.phrases = Phrases(arrays.concat(parts), self._plain_keys)
+        phrases = arrays.concat(parts)
+        if len(phrases):
+            phrases = arrays.concat([phrases, _with_letter_apostrophes(phrases)])
+            self.phrases = Phrases(phrases, self._plain_keys)
 
     def _stop_phrases(self, split: Strings) -> Strings:
         """Signs alone need no phrase, since they are no tokens."""
@@ -265,6 +267,13 @@ class Lookup:
         forms = arrays.pick(self._listed.strings(), numbers)
         entries = arrays.pick(self.entry_keys, self._rows[numbers])
         return arrays.pick(arrays.join([forms, entries], "\0"), ~self.are_stop_words(forms))
+
+
+def _with_letter_apostrophes(phrases: Strings) -> Strings:
+    """U+02BC is a letter, so a phrase that is printed with it has other atoms."""
+    typed = arrays.pick(phrases, arrays.to_numpy(pc.match_substring(phrases, "'")))
+    printed = pc.replace_substring(typed, "'", "\u02bc")
+    return arrays.pick(printed, ~are_single_tokens(printed, "words"))
 
 
 def _counts_compounds(options: Options, vocabulary: Terms | None) -> bool:
