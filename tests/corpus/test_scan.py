@@ -163,3 +163,27 @@ def test_a_word_that_a_space_has_broken():
     vocabulary.extend(corrected.reset_index())
     assert vt.Tfidf(vocabulary).fit(texts).shorten(threshold=0)[-4] == "the station is"
     assert "sta tion" not in set(vt.scan(texts, vocabulary).to_pandas()["word"])
+
+
+def test_a_broken_word_counts_as_one_missing_word():
+    words = ["the", "pump", "station", "is", "in", "deed", "indeed"]
+    texts = ["indeed the pump is the station"] * 30 + ["the sta tion is in deed"]
+    report = vt.scan(texts, words)
+    assert set(report.to_pandas()["word"]) == {"sta tion", "in deed"}
+    assert report.missing == 2
+    assert vt.scan([*texts[:-1], "the sta tion"], words).missing == 1
+    assert vt.scan([*texts[:-1], "the pump in deed"], words).missing == 1
+
+
+def test_other_capitals_are_left_to_the_editor_of_a_case_sensitive_vocabulary():
+    vocabulary = vt.Vocabulary("units.csv", case_sensitive=True)
+    vocabulary.extend(["the", "pump", "has", "MW", "mV"])
+    sheet = vt.scan(["the pump has mW", "the pumps MV"], vocabulary, decide=True).to_pandas()
+    decisions = sheet.set_index("word")["vocabtool decision"].to_dict()
+    assert decisions == {"mW": "", "MV": "", "pumps": "form"}
+
+
+def test_a_token_with_punctuation_at_an_end_is_not_added():
+    texts = [["der", "Motor.", "(Getriebe", "Zahn-Riemen"]] * 5
+    sheet = vt.scan(texts, "words.csv", decide=True).to_pandas()
+    assert sheet["word"][sheet["vocabtool decision"] == "add"].tolist() == ["Zahn-Riemen"]

@@ -50,6 +50,12 @@ COLUMN_NOTES = {
 }
 
 
+class Review(NamedTuple):
+    table: pa.Table
+    missing_words: int  # that could be listed; a broken word is one, and its halves are none
+    listed_tokens: int  # of the missing terms
+
+
 class Evidence(NamedTuple):
     """A value for each of some terms."""
 
@@ -72,29 +78,37 @@ def missing_terms(scores: Scores) -> I64:
 
 def review_table(
     scores: Scores, texts: Texts, missing: I64, index: Index, limit: int, decide: bool
-) -> tuple[pa.Table, int]:
-    """The rows whose decision gains most, and how many of the missing terms' tokens they hold."""
+) -> Review:
+    """The rows whose decision gains most."""
     tokens = scores.tokens
     spelling_counts = tokens.spelling_counts()
     habits = learn(index, tokens.spellings, spelling_counts)
 
-    parts = []
-    counts = tokens.statistics.count.copy()  # of the tokens that are not half of a broken word
+    broken_rows = []
+    counts = tokens.statistics.count  # of the tokens that are not half of a broken word
     is_small = tokens.statistics.tokens <= TOKENS_PER_ROW * limit
     if is_small and scores.model.lookup.tokenizer == "words":
         broken = find_broken_words(texts, scores.model, habits)
-        parts.append(_rows_of_broken_words(broken, scores, missing, counts))
+        halves = _terms_of_halves(broken, scores)
+        is_missing = np.isin(halves, missing)
+        broken_rows.append(_rows_of_broken_words(broken, is_missing.sum(axis=0)))
+        in_pairs = np.broadcast_to(broken.counts, halves.shape)
+        counts = counts.copy()
+        np.subtract.at(counts, halves[is_missing], in_pairs[is_missing])
 
     # Proposals are slow to find, so only a shortlist gets them.
     missing = missing[counts[missing] > 0]
     terms = missing[np.lexsort((-tokens.statistics.df[missing], -counts[missing]))[: 2 * limit]]
     spellings = _commonest_spellings(tokens, spelling_counts, terms)
-    parts.insert(0, _rows_of_terms(scores, terms, spellings, counts[terms], habits))
+    term_rows = _rows_of_terms(scores, terms, spellings, counts[terms], habits)
 
-    rows = pa.concat_tables(parts)
+    rows = pa.concat_tables([term_rows, *broken_rows])
     rows = arrays.pick(rows, np.argsort(-_numbers(rows["gain"]), kind="stable")[:limit])
-    sheet = _sheet(rows, texts, scores.model.lookup, decide)
-    return sheet, int(_numbers(rows["missing"]).sum())
+    return Review(
+        table=_sheet(rows, texts, scores.model.lookup, decide),
+        missing_words=len(missing) + sum(map(len, broken_rows)),
+        listed_tokens=int(_numbers(rows["missing"]).sum()),
+    )
 
 
 def _rows_of_terms(
@@ -118,17 +132,14 @@ def _rows_of_terms(
     )
 
 
-def _rows_of_broken_words(
-    broken: BrokenWords, scores: Scores, missing: I64, counts: I64
-) -> pa.Table:
-    """Their halves are taken out of the terms' `counts`."""
+def _terms_of_halves(broken: BrokenWords, scores: Scores) -> I32:
+    """[2, pairs]: the first halves, and the second."""
     lookup = scores.model.lookup
-    missing_tokens = np.zeros(len(broken.counts), np.int64)
-    for half in (broken.first, broken.second):
-        terms = scores.tokens.statistics.index.find(lookup.plain(lookup.keys(half)))
-        is_missing = np.isin(terms, missing)
-        np.subtract.at(counts, terms[is_missing], broken.counts[is_missing])
-        missing_tokens += broken.counts * is_missing
+    keys = lookup.plain(lookup.keys(arrays.concat([broken.first, broken.second])))
+    return scores.tokens.statistics.index.find(keys).reshape(2, len(broken.counts))
+
+
+def _rows_of_broken_words(broken: BrokenWords, missing_halves: I64) -> pa.Table:
     return arrays.table(
         written=arrays.join([broken.first, broken.second], " "),
         decision=arrays.repeated("misreading", len(broken.counts)),
@@ -139,7 +150,7 @@ def _rows_of_broken_words(
         count=broken.counts,
         df=broken.df,
         score=np.zeros(len(broken.counts)),
-        missing=missing_tokens,
+        missing=broken.counts * missing_halves,
         gain=broken.counts * broken.chances.round(1),
     )
 

@@ -118,17 +118,17 @@ def scan(
         scores = texts.scores(model)
         missing = missing_terms(scores)
         index = Index(model.lookup.vocabulary, cache_folder(vocabulary))
-        table, listed_tokens = review_table(scores, texts, missing, index, limit, decide)
+        review = review_table(scores, texts, missing, index, limit, decide)
         facts = corpus_facts(model, texts)
 
-    gain = listed_tokens / max(model.statistics.tokens, 1)
+    gain = review.listed_tokens / max(model.statistics.tokens, 1)
     report = ScanReport(
         **facts,
-        missing=len(missing),
-        rows=len(table),
-        decided=int(arrays.filled(table[DECISION].combine_chunks()).sum()),
+        missing=review.missing_words,
+        rows=len(review.table),
+        decided=int(arrays.filled(review.table[DECISION].combine_chunks()).sum()),
         coverage_if_accepted=min(facts["coverage"] + gain, 1),
-        table=table,
+        table=review.table,
     )
     if output is not None:
         _write_review(output, report, vocabulary)

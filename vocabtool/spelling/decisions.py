@@ -9,11 +9,16 @@ from vocabtool.native.arrays import F64, I64, Strings
 from vocabtool.spelling.alignment import align
 from vocabtool.spelling.explanations import GARBLED, SPELLING, Habits, are_wordlike
 
-# Whether an editor wants these cannot be told from their letters: code, and what may be a syllable.
-DOUBTFUL_ENTRIES = r"[\d_]|\p{Ll}\p{Lu}|^\p{Ll}{1,3}$"
+# Whether an editor wants these as entries cannot be told from their letters.
+DOUBTFUL_ENTRIES = [
+    r"[\d_]|\p{Ll}\p{Lu}",  # code
+    r"^\p{Ll}{1,3}$",  # perhaps a syllable
+    r"^[\pP\pS]|[\pP\pS]$",  # a token with the punctuation that stood next to it
+]
 # In scanned text, at least this share of the unknown words are misreadings. With far fewer the text
 # was typed, and what looks like one is mostly a name that happens to be near an entry.
 MISREAD_IN_SCANS = 0.25
+DOUBT_PER_NAT = 3  # by which a corpus falls short of that share
 
 
 class Proposals(NamedTuple):
@@ -31,7 +36,7 @@ def propose(words: Strings, counts: I64, habits: Habits) -> Proposals:
     unknowns = habits.describe(words, counts)
     hints = unknowns.hints
     alignments = align(unknowns.queries, index.words, habits.nearest(unknowns), habits.costs)
-    doubt = 3 * max(np.log(MISREAD_IN_SCANS / habits.misread_share), 0)
+    doubt = DOUBT_PER_NAT * max(np.log(MISREAD_IN_SCANS / habits.misread_share), 0)
     misreadings, others = habits.explain(unknowns, alignments, doubt)
     is_wordlike = are_wordlike(words)
     is_right = others.sum(axis=1) - others[:, GARBLED]  # the chance that it was printed so
@@ -58,10 +63,14 @@ def propose(words: Strings, counts: I64, habits: Habits) -> Proposals:
     hint = arrays.choose(is_spelling, arrays.join(["other spelling of ", nearest]), hint)
     hint = arrays.choose(is_misread, arrays.join(["likely misreading of ", nearest]), hint)
 
-    is_doubtful = ~is_wordlike | (~is_form & arrays.matches(words, DOUBTFUL_ENTRIES))
+    is_doubtful = ~is_wordlike | (~is_form & arrays.matches(words, "|".join(DOUBTFUL_ENTRIES)))
+    confidence = np.select([is_misread, is_doubtful], [misread_chance, 0], is_right)
+    if index.terms.case_sensitive:
+        # Only an editor knows whether other capitals make another word, as in mW and MW.
+        confidence[index.find(words) >= 0] = 0
     return Proposals(
         decision=arrays.choose(is_misread, "misreading", arrays.choose(is_form, "form", "add")),
-        confidence=np.select([is_misread, is_doubtful], [misread_chance, 0], is_right),
+        confidence=confidence,
         hint=hint,
         nearest=nearest,
         is_word=is_wordlike * (1 - others[:, GARBLED]),
