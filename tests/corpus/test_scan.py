@@ -153,12 +153,21 @@ def test_next_to_nothing_to_learn_from(texts, words):
 def test_a_word_that_a_space_has_broken():
     words = ["the", "pump", "appear", "may", "be", "maybe", "ap", "pear", "station", "is"]
     texts = ["the pump may be the station", "maybe the pump is", "may the pump be"] * 10
-    texts += ["the sta tion is", "the pump may ap\npear", "the sta", "tion"]
+    texts += [
+        "the stat ion is",
+        "the st ation is",
+        "the sta tion is",
+        "the pump may ap\npear",
+        "the sta",
+        "tion",
+    ]
     vocabulary = vt.Vocabulary("en.csv")
     vocabulary.extend(words)
     sheet = vt.scan(texts, vocabulary, decide=True).to_pandas()
     corrected = sheet[sheet["vocabtool decision"] == "misreading"].set_index("word")
-    assert corrected["vocabtool nearest"].to_dict() == {"sta tion": "station"}
+    assert corrected["vocabtool nearest"].to_dict() == dict.fromkeys(
+        ["stat ion", "st ation", "sta tion"], "station"
+    )
     assert corrected["vocabtool context"]["sta tion"] == "the sta tion is"
     vocabulary.extend(corrected.reset_index())
     assert vt.Tfidf(vocabulary).fit(texts).shorten(threshold=0)[-4] == "the station is"
@@ -187,3 +196,8 @@ def test_a_token_with_punctuation_at_an_end_is_not_added():
     texts = [["der", "Motor.", "(Getriebe", "Zahn-Riemen"]] * 5
     sheet = vt.scan(texts, "words.csv", decide=True).to_pandas()
     assert sheet["word"][sheet["vocabtool decision"] == "add"].tolist() == ["Zahn-Riemen"]
+
+
+def test_one_pair_in_typed_text_is_no_broken_word():
+    sheet = vt.scan(["back up the pump", "the backup"], ["back", "up", "backup", "the"]).to_pandas()
+    assert sheet["word"].tolist() == ["pump"]

@@ -20,6 +20,8 @@ from vocabtool.tfidf.tokenize import character_classes, find_spans
 
 UNLISTED_ALONE = 0.003  # tokens to expect of a half that is no entry, as a word of its own
 BY_CHANCE = 1e-4  # of the tokens of typed text start a pair that looks broken
+LEAST_ALONE = 1e-4
+FIRST_SHARE = 0.01  # of the words are taken to be broken, before any is counted
 ROUNDS = 4
 
 
@@ -102,13 +104,14 @@ def _chances(first: Strings, second: Strings, model: Model, habits: Habits) -> F
         at(habits.expected, half_entries) + WORD_DISCOUNT,
         at(statistics.count, statistics.index.find(halves)) + UNLISTED_ALONE,
     )
-    first_alone, second_alone = np.split((tokens - in_pairs).clip(min=1e-4), 2)
+    first_alone, second_alone = np.split((tokens - in_pairs).clip(min=LEAST_ALONE), 2)
     by_meeting = first_alone * second_alone / max(statistics.tokens, 1)
     whole_tokens = at(habits.expected, whole_entries)
 
     # The share of the words that get broken is learnt, and falls to nothing in typed text.
-    share = 0.01
+    share = FIRST_SHARE
     for _ in range(ROUNDS):
         chances = share * whole_tokens / (share * whole_tokens + by_meeting)
-        share = max(chances.sum() / max(statistics.tokens, 1) - BY_CHANCE, 0)
+        # One pair alone shows no habit.
+        share = max((chances.sum() - 1) / max(statistics.tokens, 1) - BY_CHANCE, 0)
     return chances

@@ -15,7 +15,7 @@ from vocabtool.corpus.texts import Texts
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I32, I64
 from vocabtool.spelling.damage import CHARACTERS, MOST_WORD_LENGTH
-from vocabtool.spelling.decisions import propose
+from vocabtool.spelling.decisions import MISREADING_HINT, propose
 from vocabtool.spelling.explanations import Habits
 from vocabtool.spelling.index import Index
 from vocabtool.spelling.learning import learn
@@ -144,7 +144,7 @@ def _rows_of_broken_words(broken: BrokenWords, missing_halves: I64) -> pa.Table:
         written=arrays.join([broken.first, broken.second], " "),
         decision=arrays.repeated("misreading", len(broken.counts)),
         confidence=broken.chances,
-        hint=arrays.join(["likely misreading of ", broken.entries]),
+        hint=arrays.join([MISREADING_HINT, broken.entries]),
         nearest=broken.entries,
         text=broken.first_texts,
         count=broken.counts,

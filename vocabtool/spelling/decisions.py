@@ -18,6 +18,9 @@ DOUBTFUL_ENTRIES = [
 # In scanned text, at least this share of the unknown words are misreadings. With far fewer the text
 # was typed, and what looks like one is mostly a name that happens to be near an entry.
 MISREAD_IN_SCANS = 0.25
+MISREAD_IN_TYPING = 0.1  # up to this share, no misreading is sure
+LEAST_CHANCE = 0.001  # of a misreading, for its entry to be shown as the nearest
+MISREADING_HINT = "likely misreading of "
 DOUBT_PER_NAT = 3  # by which a corpus falls short of that share
 
 
@@ -43,6 +46,9 @@ def propose(words: Strings, counts: I64, habits: Habits) -> Proposals:
 
     row_of_entry = np.append(index.rows, -1)
     misread_row, misread_chance = _likeliest_rows(row_of_entry[alignments.entries], misreadings)
+    misread_row[misread_chance < LEAST_CHANCE] = -1
+    if habits.misread_share <= MISREAD_IN_TYPING:
+        misread_chance = misread_chance.clip(max=0.5)
     is_misread = is_wordlike & (misreadings.sum(axis=1) > 0.5)
     is_spelling = ~is_misread & (others[:, SPELLING] > is_right / 2)
     is_inflection = ~is_misread & ~is_spelling & (hints.inflection_of >= 0)
@@ -61,7 +67,7 @@ def propose(words: Strings, counts: I64, habits: Habits) -> Proposals:
     hint = arrays.choose(is_compound, arrays.join(["compound: ", hints.compound]), blanks)
     hint = arrays.choose(is_inflection, arrays.join(["inflection of ", nearest]), hint)
     hint = arrays.choose(is_spelling, arrays.join(["other spelling of ", nearest]), hint)
-    hint = arrays.choose(is_misread, arrays.join(["likely misreading of ", nearest]), hint)
+    hint = arrays.choose(is_misread, arrays.join([MISREADING_HINT, nearest]), hint)
 
     is_doubtful = ~is_wordlike | (~is_form & arrays.matches(words, "|".join(DOUBTFUL_ENTRIES)))
     confidence = np.select([is_misread, is_doubtful], [misread_chance, 0], is_right)

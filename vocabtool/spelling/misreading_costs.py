@@ -28,7 +28,14 @@ ADDED = 8.5
 ACCENT = 4.5  # for a wrong one
 SWAP = 7.0  # for two letters in the wrong order
 CASE = 2.0  # for a first letter in the other case
-LONG_S = 4.0  # for an s read as f, as in old print
+# What old print adds to the table: the long s, and letters whose thin strokes have broken.
+OLD_PRINT = [
+    ("s", "f", 4.0),
+    ("h", "li", 5.0),
+    ("h", "ii", 6.0),
+    ("w", "vv", 6.0),
+    ("d", "cl", 6.0),
+]
 # The table is from small, blurred print, which loses thin letters more often than real scans do.
 LOST_BEYOND_TABLE = 1.0
 
@@ -127,7 +134,7 @@ def usual_chances(alphabet: I64) -> F64:
 
 
 def _usual_edits() -> list[tuple[str, str, float]]:
-    edits = [("s", "f", LONG_S)]
+    edits = list(OLD_PRINT)
     for line in TABLE.read_text(encoding="utf-8").splitlines()[1:]:
         meant, seen, cost = line.split("\t")
         is_loss = len(seen) < len(meant) and seen in meant
