@@ -180,8 +180,7 @@ def test_a_broken_word_counts_as_one_missing_word():
     report = vt.scan(texts, words)
     assert set(report.to_pandas()["word"]) == {"sta tion", "in deed"}
     assert report.missing == 2
-    assert vt.scan([*texts[:-1], "the sta tion"], words).missing == 1
-    assert vt.scan([*texts[:-1], "the pump in deed"], words).missing == 1
+    assert vt.scan([*texts[:-1], "the sta tion", "the stat ion"], words).missing == 2
 
 
 def test_other_capitals_are_left_to_the_editor_of_a_case_sensitive_vocabulary():

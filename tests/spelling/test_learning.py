@@ -48,6 +48,19 @@ def test_an_output_does_not_replace_the_corpus():
     assert read("t.csv") == "text\na b\n"
 
 
+def test_a_frequent_misreading_of_one_word_is_no_new_word():
+    lines = read(shared("ocr/en-icdar.jsonl")).split("\n")
+    texts = [json.loads(line)["text"] for line in lines if line]
+    words = {
+        word for line in lines if line for word in re.findall(r"\w+", json.loads(line)["truth"])
+    }
+    sheet = vt.scan(texts, sorted(words), decide=True).to_pandas().set_index("word")
+    assert sheet.loc["tlie", ["vocabtool decision", "vocabtool nearest"]].str.lower().tolist() == [
+        "misreading",
+        "the",
+    ]
+
+
 @pytest.mark.skipif(not NGERMAN.exists(), reason="wngerman is not installed")
 def test_real_ocr():
     records = [json.loads(line) for line in read(shared("ocr/de-dta2.jsonl")).split("\n") if line]

@@ -29,6 +29,7 @@ CASES = 3  # in small letters, with a capital first, and in capitals
 TOP = 6  # entries that are weighed for a word
 CANDIDATES = 200  # from which those are chosen
 REPEAT = 0.1  # the chance that a rare word is misread again in the same way
+OWN_FAULTS = 0.05  # the share of the misreadings whose count says nothing
 
 COMPOUND_BONUS = 5.0  # in nats, for a word that is made of known ones
 ANY_LETTER = 3.6  # in nats, for each letter of an abbreviation
@@ -103,6 +104,10 @@ class Habits:
         again = (mean + REPEAT) / (mean + 1)
         repeats = unknowns.counts[:, None] - 1
         misreadings = log_mean - np.log1p(mean) + repeats * np.log(again) + np.log1p(-again)
+        # But some words have a fault of their own, as `the` has in `tbe`: then any count will do.
+        tokens = unknowns.counts[:, None]
+        own_fault = log_mean - np.log((mean + tokens) * (mean + tokens + 1))
+        misreadings = np.logaddexp(misreadings, np.log(OWN_FAULTS) + own_fault)
         others = np.log(self.frequencies[unknowns.cases]) + unknowns.likeness
 
         weights = np.column_stack([misreadings - doubt, others])

@@ -20,7 +20,7 @@ from vocabtool.tfidf.tokenize import character_classes, find_spans
 
 DIVIDERS = f"{HYPHENS}¬\u00ad-"  # the plain hyphen is last, where a pattern takes it literally
 DASHES = "—–="  # what OCR makes of a hyphen. They divide only a word of the vocabulary.
-BLANKS = " \t\u00a0"
+BLANKS = " \t\u00a0\f"  # the form feed starts a page
 LINE_BREAK = rf"[{BLANKS}]*\r?\n[{BLANKS}]*"
 LAST_BYTES = [character.encode()[-1] for character in DIVIDERS + DASHES + BLANKS]
 
