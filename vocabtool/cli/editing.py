@@ -39,6 +39,7 @@ def extend(
     allow_rejected: shared.AllowRejected = False,
     held: shared.Held = None,
     strict: shared.Strict = False,
+    message: shared.Message = None,
     dry_run: shared.DryRun = False,
     json: shared.Json = False,
 ) -> None:
@@ -57,6 +58,7 @@ def remove(
     context: Context,
     vocab: shared.Vocab,
     words: Annotated[list[str], argument("WORD")],
+    message: shared.Message = None,
     dry_run: shared.DryRun = False,
     json: shared.Json = False,
 ) -> None:
@@ -70,6 +72,7 @@ def check(
     vocab: shared.Vocab,
     fix: Annotated[bool, flag("--fix", "Repair what needs no judgement.")] = False,
     language: shared.Language = None,
+    message: shared.Message = None,
     dry_run: shared.DryRun = False,
     json: shared.Json = False,
 ) -> None:
@@ -107,6 +110,7 @@ def merge(
     allow_rejected: shared.AllowRejected = False,
     held: shared.Held = None,
     strict: shared.Strict = False,
+    message: shared.Message = None,
     dry_run: shared.DryRun = False,
     json: shared.Json = False,
 ) -> None:
@@ -130,6 +134,7 @@ def log(
 def undo(
     context: Context,
     vocab: shared.Vocab,
+    message: shared.Message = None,
     dry_run: shared.DryRun = False,
     json: shared.Json = False,
 ) -> None:

@@ -112,6 +112,9 @@ Held = Annotated[
     Path | None, file("SHEET", "Write the held rows here, to correct and extend from again.")
 ]
 Strict = Annotated[bool, flag("--strict", "Change nothing, and exit with 1, if any row is held.")]
+Message = Annotated[
+    str | None, value("TEXT", "Why you make the change, for the log.", "--message", "-m")
+]
 DryRun = Annotated[bool, flag("--dry-run", "Show the change without making it.")]
 
 # Scoring a corpus

@@ -143,6 +143,7 @@ class Vocabulary:
         compounds: bool | None = None,
         held: PathLike | None = None,
         strict: bool = False,
+        message: str | None = None,
         dry_run: bool = False,
     ) -> ExtendReport:
         """Add rows as one change that can be undone. The file is created if need be.
@@ -163,6 +164,7 @@ class Vocabulary:
             compounds: whether words made of entries count as known, from now on.
             held: write the held rows to this sheet, to correct and extend from again.
             strict: change nothing if any row is held. The report's `refused` then says so.
+            message: why you make the change, for the log.
             dry_run: only list the change, in the report's `changes`.
 
         Returns:
@@ -197,7 +199,9 @@ class Vocabulary:
             return _unless_refused(change, report, strict), report
 
         return held_file.land_after(
-            lambda: store.change("extend", plan, files=files, dry_run=dry_run, create=True)
+            lambda: store.change(
+                "extend", plan, files=files, message=message, dry_run=dry_run, create=True
+            )
         )
 
     def merge(
@@ -212,6 +216,7 @@ class Vocabulary:
         allow_rejected: bool = False,
         held: PathLike | None = None,
         strict: bool = False,
+        message: str | None = None,
         dry_run: bool = False,
     ) -> MergeReport:
         """Take back an edited export, keeping what others have changed since.
@@ -220,7 +225,7 @@ class Vocabulary:
             path: the workbook that `export` wrote.
             remove_missing: remove the entries whose rows were deleted, unless they have changed.
             on_conflict: "hold" a row with a cell that both sides changed, or "replace" that cell.
-            rename, ignore, add_columns, allow_rejected, strict, dry_run: as for `extend`.
+            rename, ignore, add_columns, allow_rejected, strict, message, dry_run: as for `extend`.
             held: write the held rows to this workbook, to correct and merge again.
 
         Returns:
@@ -247,44 +252,56 @@ class Vocabulary:
             return _unless_refused(change, report, strict), report
 
         return held_file.land_after(
-            lambda: self._store().change("merge", plan, files=[path], dry_run=dry_run)
+            lambda: self._store().change(
+                "merge", plan, files=[path], message=message, dry_run=dry_run
+            )
         )
 
-    def remove(self, *words: str | Iterable[str], dry_run: bool = False) -> remove.RemoveReport:
+    def remove(
+        self, *words: str | Iterable[str], message: str | None = None, dry_run: bool = False
+    ) -> remove.RemoveReport:
         """Take entries and forms out, and remember them as rejected.
 
         Args:
             words: words, or lists of them.
+            message: why you make the change, for the log.
             dry_run: only list the change.
         """
         plan = partial(remove.plan, words=_as_series(words))
-        return self._store().change("remove", plan, dry_run=dry_run)
+        return self._store().change("remove", plan, message=message, dry_run=dry_run)
 
     def check(
-        self, *, fix: bool = False, language: str | None = None, dry_run: bool = False
+        self,
+        *,
+        fix: bool = False,
+        language: str | None = None,
+        message: str | None = None,
+        dry_run: bool = False,
     ) -> check.CheckReport:
         """Find duplicates, wrong cells and likely misreadings.
 
         Args:
             fix: repair what needs no judgement.
             language: compute the stems afresh for this language.
+            message: why you make the change, for the log.
             dry_run: only list the repairs.
 
         Returns:
             A report with the `findings`. Its `ok` says whether nothing is left to do.
         """
         plan = partial(check.plan, fix=fix)
-        return self._store(language).change("check", plan, dry_run=dry_run)
+        return self._store(language).change("check", plan, message=message, dry_run=dry_run)
 
-    def undo(self, *, dry_run: bool = False) -> undo.UndoReport:
+    def undo(self, *, message: str | None = None, dry_run: bool = False) -> undo.UndoReport:
         """Take the last change back. Each further call goes one change further.
 
         Args:
+            message: why you make the change, for the log.
             dry_run: only list what would be taken back.
         """
         store = Store(self.path)
         undo.last_change(store.history(), self.path)  # its message is better than "no such file"
-        return store.change("undo", partial(undo.plan, store), dry_run=dry_run)
+        return store.change("undo", partial(undo.plan, store), message=message, dry_run=dry_run)
 
     def log(self, word: str | None = None) -> log.LogReport:
         """List the changes, the latest first.

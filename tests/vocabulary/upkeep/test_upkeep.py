@@ -107,15 +107,16 @@ def test_a_removed_word_is_held_until_it_is_allowed(cli, refused, vocabulary):
     assert (column("word"), read("words.csv.vocabtool/rejected.txt")) == (["Wele", "Welle"], "")
 
 
-def test_a_words_history_names_its_files(cli, vocabulary):
+def test_a_words_history_names_its_files(cli, vocabulary, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "ada")
     vocabulary.extend(write("a.txt", "Rad\n"), write("b.csv", "word,field\nWelle,\n"))
     vocabulary.extend(write("c.txt", "Nabe\n"), write("d.csv", "word,field\nWelle,drives\n"))
     vocabulary.remove("Welle")
     vocabulary.undo()
     lines = [line[23:] for line in cli("log words.csv welle").out.splitlines()]
     assert lines[-2:] == [
-        'extend d.csv: updated "Welle"  field: "" → "drives"',
-        'extend b.csv: added "Welle"',
+        'ada  extend d.csv: updated "Welle"  field: "" → "drives"',
+        'ada  extend b.csv: added "Welle"',
     ]
     assert [entry.undone for entry in vocabulary.log().entries] == [False, True, False, False]
 

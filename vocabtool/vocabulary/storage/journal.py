@@ -59,6 +59,8 @@ class Record:
     checksum_after: str | None
     sheet: str | None = None  # these two are as in `Change`
     sheet_rows: dict[str, dict[str, str]] = field(default_factory=dict)
+    user: str = ""  # the system's name for who made it
+    message: str = ""
 
     def describe(self) -> str:
         title = " ".join([self.command, *self.files])

@@ -1,5 +1,6 @@
 """A vocabulary on disk, and the one way in which it changes."""
 
+import getpass
 import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -152,11 +153,13 @@ class Store:
         plan: Callable[[Stored], tuple[Change | None, Result]],
         *,
         files: Sequence[PathLike] = (),
+        message: str | None = None,
         dry_run: bool = False,
         create: bool = False,
     ) -> Result:
-        """Load the table, plan a change, and land that. `command` and `files` are for the log.
+        """Load the table, plan a change, and land that.
 
+        `command`, `files` and `message` are for the log.
         The first plan is made without the lock, so that a call that changes nothing writes nothing.
         If another writer was faster, it is made again.
         """
@@ -182,7 +185,7 @@ class Store:
                     lock.enter_context(self._staging.locked())
                 if self.state() == state:
                     with progress.task("Writing"):
-                        self._stage(stored, change, command, files)
+                        self._stage(stored, change, command, files, message)
                 if self.state() == state:  # other programs do not take our lock
                     self._staging.land()
                     self._finish(report)
@@ -223,7 +226,12 @@ class Store:
                 )
 
     def _stage(
-        self, stored: Stored, change: Change, command: str, files: Sequence[PathLike]
+        self,
+        stored: Stored,
+        change: Change,
+        command: str,
+        files: Sequence[PathLike],
+        message: str | None,
     ) -> None:
         """The backup, the new table, its settings, and the journal record."""
         staging = self._staging
@@ -262,6 +270,8 @@ class Store:
             checksum_after=after,
             sheet=change.sheet,
             sheet_rows=change.sheet_rows,
+            user=_user_name(),
+            message="" if message is None else str(message).strip(),
         )
         with staging.open(UNFINISHED) as file:
             write_record(file, record, change, stored.word_column)
@@ -278,6 +288,14 @@ class Store:
             chunks = stored.cells.written(splice(stored, change))
         with self._staging.open(TABLE) as file:
             return checksum(chunks, copy_to=file)
+
+
+def _user_name() -> str:
+    """Blank where the system has none, as for a bare user id in a container."""
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):  # which one depends on Python and the system
+        return ""
 
 
 def _writes_table(stored: Stored, change: Change) -> bool:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 class LogEntry:
     number: int
     time: str
+    user: str  # blank, if it is not on record
+    message: str
     command: str
     files: list[str]
     added: int
@@ -41,7 +43,10 @@ class LogReport(Report):
         for entry in self.entries:
             minute = entry.time[:16].replace("T", " ")
             undone = " (undone)" if entry.undone else ""
-            yield f"{entry.number:>3}  {minute}  {entry.summary}{undone}"
+            facts = [f"{entry.number:>3}", minute, entry.user, entry.summary + undone]
+            yield "  ".join(filter(None, facts))
+            for line in entry.message.splitlines():
+                yield f"     {line}"
         if not self.entries:
             change = f"change to {quoted(self.word)}" if self.word else "change"
             yield f"{self.vocabulary}: no {change} is on record here."
@@ -73,6 +78,8 @@ def _log_entry(record: Record, is_undone: bool) -> LogEntry:
     return LogEntry(
         number=record.number,
         time=record.time,
+        user=record.user,
+        message=record.message,
         command=record.command,
         files=record.files,
         added=record.added,
