@@ -51,7 +51,7 @@ def rejoined(text, entries=()):
 
 def gap_between(before, gap, after, entries):
     hyphen = "[-\u2010\u2011⸗¬\u00ad]"
-    line_break = "[ \t\u00a0]*\r?\n[ \t\u00a0]*"
+    line_break = "[ \t\u00a0\f]*\r?\n[ \t\u00a0\f]*"
     left, right = cases(before), cases(after)
     in_capitals = left.endswith("AA") and right.startswith("AA")
     is_known = (right[0] == "a" or in_capitals) and plain(key(before + after)) in entries

@@ -120,7 +120,9 @@ def test_each_command_hands_its_options_on(call):
         vt.cluster: {"k": 2},
     }
     report = call("in.txt", **own.get(call, {}), formula="bm25", norm="l1", split="paragraph")
-    assert re.match("3 texts, one per paragraph.*\nFormula bm25, changed.*norm l1", str(report))
+    assert str(report).startswith("3 texts, one per paragraph")
+    formula = f"\nFormula {report.formula}" if call is vt.scan else str(report)
+    assert re.search("\nFormula bm25, changed.*norm l1", formula)
 
 
 def test_a_misspelt_keyword_is_refused():

@@ -1,11 +1,14 @@
 """The one exception that the library raises, and wording that messages share."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral
 
 from vocabtool.interface import option
+
+LIKENESS = 0.75  # of a name and its typing error, by difflib's ratio
 
 
 class VocabtoolError(Exception):
@@ -84,7 +87,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:
-    """The name that a typing error most likely stands for."""
-    by_lower = {other.lower(): other for other in names}
-    matches = get_close_matches(name.lower(), by_lower, n=1, cutoff=0.0)
+    """The name that a typing error most likely stands for, if any is much like it."""
+    # note_de is no typing error for note_en, nor is code1 for code2.
+    sibling = re.compile(r"(.*?)(?:[\W_]+\w{1,3}\W*|\d+)|\w{1,3}[\W_]+(.*)")
+    family = sibling.fullmatch(name.lower())
+
+    def is_sibling(other: str) -> bool:
+        its_family = sibling.fullmatch(other)
+        return bool(family and its_family and family.groups() == its_family.groups())
+
+    by_lower = {other.lower(): other for other in names if not is_sibling(other.lower())}
+    matches = get_close_matches(name.lower(), by_lower, n=1, cutoff=LIKENESS)
     return by_lower[matches[0]] if matches else None

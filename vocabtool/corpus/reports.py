@@ -34,13 +34,16 @@ class CorpusReport(Report):
 
     def lines(self) -> Iterator[str]:
         yield f"{counted(self.texts, 'text')}, {self.source}"
-        yield f"Formula {self.formula}"
-        if self.rank:
-            yield f"Rank {self.rank}"
+        yield from self._formula_lines()
         yield self._result_line()
         if self.coverage is not None:
             yield self._coverage_line(self.coverage)
         yield from self.notes
+
+    def _formula_lines(self) -> Iterator[str]:
+        yield f"Formula {self.formula}"
+        if self.rank:
+            yield f"Rank {self.rank}"
 
     def _result_line(self) -> str:
         return f"{counted(self.tokens_in, 'token')}, {counted(self.terms, 'distinct term')}"

@@ -46,6 +46,10 @@ class ScanReport(CorpusReport):
         """The sheet. Fill in its decisions, and `extend` takes it."""
         return table_as_frame(self.table)
 
+    def _formula_lines(self) -> Iterator[str]:
+        """Editors read this summary. The attribute `formula` still names it."""
+        return iter([])
+
     def _result_line(self) -> str:
         decided = f", and decides {self.decided:,}" if self.decided else ""
         return (

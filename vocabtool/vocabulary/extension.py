@@ -19,6 +19,7 @@ from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.deduplicate import united
 from vocabtool.vocabulary.derive import Deriver, Function, built_in
 from vocabtool.vocabulary.intake.admit import admit
+from vocabtool.vocabulary.intake.capitals import capitals_notes
 from vocabtool.vocabulary.intake.exported import Exported
 from vocabtool.vocabulary.intake.gather import gather
 from vocabtool.vocabulary.intake.guard import WordGuard
@@ -69,10 +70,12 @@ def plan(
             functions=functions,
             fill_stems=sets_language,
         )
+        notes += capitals_notes(vocabulary, incoming, admitted, change)
         for table in chain.from_iterable(inputs):
             if table.dictionary and not vocabulary.settings.key_column:
                 _follow_dictionary(change, table.dictionary, vocabulary, admitted[KEY], notes)
-    return change, ExtendReport(**account(incoming, vocabulary.word_column), notes=notes), incoming
+    fates = account(incoming, vocabulary.word_column)
+    return change, ExtendReport(**fates, notes=notes, is_new=vocabulary.is_new), incoming
 
 
 def _follow_dictionary(

@@ -74,6 +74,7 @@ class ExtendReport(ChangeReport):
     undecided: int
     held_rows: list[HeldRow]
     refused: bool = False  # `strict` met a held row
+    is_new: bool = False  # there was no vocabulary of this name
 
     def headline(self) -> str:
         fates = ["added", "updated", "unchanged", "held"]
@@ -83,7 +84,11 @@ class ExtendReport(ChangeReport):
         return f"{counted(self.read, 'row')} read: {counts}"
 
     def details(self) -> list[str]:
-        return some(self.held_rows, f"{option('held', 'SHEET')} writes them all to a sheet.")
+        lines = some(self.held_rows, f"{option('held', 'SHEET')} writes them all to a sheet.")
+        if self.is_new and self.changed and self.vocabulary:
+            done = "would be created" if self.dry_run else "was created"
+            lines.insert(0, f"  A new vocabulary {done}, since there was none of this name.")
+        return lines
 
     def closing(self) -> str:
         if self.refused:

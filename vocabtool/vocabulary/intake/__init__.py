@@ -7,5 +7,7 @@ matching  the vocabulary's column for each other one
 gather    the rows of all inputs, cleaned; `damage` holds those that are not what was typed
 admit     holds the rows that this vocabulary must not get, and follows a review sheet's decisions
 guard     no entry or form is also a misreading, or comes back once rejected
+capitals  names the rows that met an entry with other capitals
+held      how a held sheet is known when it comes back
 exported  the hidden sheet by which an export is known when it comes back
 """

@@ -15,6 +15,7 @@ from vocabtool.files import frames
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.reports import printable
 from vocabtool.vocabulary.columns import DECISION, NEAREST, ROW_ID
+from vocabtool.vocabulary.intake.held import REASON_HEADER
 from vocabtool.vocabulary.reports import HeldRow
 from vocabtool.vocabulary.series import text_series
 from vocabtool.vocabulary.storage.change import FILE
@@ -93,7 +94,8 @@ def held_sheet(incoming: pd.DataFrame, word_column: str, ids: pd.Series | None =
         if STEERING[header] in held:
             sheet[header] = held[STEERING[header]]
     places = [row.place for row in held_rows(held, word_column)]
-    sheet["vocabtool reason"] = text_series(map(printable, held[REASON]), held.index)
+    reasons = text_series(map(printable, held[REASON]), held.index)
+    sheet.insert(list(sheet).index(word_column) + 1, REASON_HEADER, reasons)
     sheet["vocabtool place"] = text_series(map(printable, places), held.index)
     if ids is not None:
         sheet[ROW_ID] = ids.reindex(held.index, fill_value="")

@@ -13,7 +13,7 @@ from vocabtool.files.headers import Expected
 from vocabtool.files.tables import Table
 from vocabtool.interface import option
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS, is_sheet_only
-from vocabtool.vocabulary.intake import pairs
+from vocabtool.vocabulary.intake import held, pairs
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.words import clean
 
@@ -82,7 +82,7 @@ def _names_a_file(item: object) -> bool:
 def read_input(given: Any, vocabulary: Stored | None, options: Importing) -> list[Table]:
     """The tables of a path, a list of words, a Series, or anything that makes a DataFrame."""
     if isinstance(given, Path):
-        return tables.read_tables(given, _expected(vocabulary, options), options.encoding)
+        return _read_file(given, vocabulary, options)
     if hasattr(given, "iloc") and given.ndim == 1:
         given = frames.python_values(given)
     if isinstance(given, list) and not (given and isinstance(given[0], Mapping)):
@@ -98,6 +98,25 @@ def read_input(given: Any, vocabulary: Stored | None, options: Importing) -> lis
             f"The input does not make a table: {error}. Give a DataFrame or a list of words."
         ) from error
     return [tables.from_typed(frames.frame_as_table(frame), "the DataFrame")]
+
+
+def _read_file(path: Path, vocabulary: Stored | None, options: Importing) -> list[Table]:
+    encoding = options.encoding
+    if encoding and path.is_file() and held.is_held_text_in_utf8(path):
+        encoding = None
+    expected = _expected(vocabulary, options)
+    found = tables.read_tables(path, expected, encoding)
+    as_held = _expected(vocabulary, _for_held_sheet(options))
+    if as_held != expected and held.is_held_sheet(found):
+        return tables.read_tables(path, as_held, encoding)
+    return found
+
+
+def _for_held_sheet(options: Importing) -> Importing:
+    """Without what describes the input's layout. A column that has its new name keeps it."""
+    new_names = list(options.rename.values())
+    rename = {old: new for old, new in options.rename.items() if not headers.named(old, new_names)}
+    return replace(options, column=None, sheet=None, header=None, rename=rename)
 
 
 def word_list(words: Iterable[Any]) -> Table:
@@ -132,6 +151,8 @@ def word_tables(
 ) -> list[WordTable]:
     """Those of one input's tables that have words. `notes` gets how they were read."""
     file = found[0].file if found else "the workbook"
+    if held.is_held_sheet(found):
+        options = _for_held_sheet(options)
     expected = _expected(vocabulary, options)
     chosen, skipped = tables.choose_sheets(found, expected, options.sheet)
     if not chosen and "hidden" in skipped.values():
@@ -184,6 +205,10 @@ def _word_table(table: Table, vocabulary: Stored | None, options: Importing) -> 
         return WordTable(table, 0, {})
     others = dict(named)
     candidates = [name for name in others if not is_sheet_only(name)]
+    if options.ignore and (options.column or "").isdecimal() and not table.is_list:
+        # A number counts the columns as the editor sees them, with the ignored ones.
+        seen = headers.choose(options.column, table.names(), table.place, "column", "column")
+        options = replace(options, column=_renamed(seen, options.rename))
     word_header = _word_column(table, candidates, vocabulary, options)
     form_header = pairs.form_header(table, word_header, others)
     word = others.pop(word_header)
@@ -261,6 +286,8 @@ def _how_it_was_read(source: WordTable) -> str:
 
 def require_known_names(sources: list[WordTable], options: Importing) -> None:
     """A mistyped name in `ignore` or `rename` would let a column in."""
+    if held.is_held_sheet([source.table for source in sources]):  # it lacks those columns
+        return
     names = list(dict.fromkeys(name for source in sources for name in source.table.names()))
     for keyword, given in [("ignore", options.ignore), ("rename", options.rename)]:
         for name in given:

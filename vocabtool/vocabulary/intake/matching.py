@@ -1,9 +1,11 @@
 """Every column of an input is one of the vocabulary's, or is let in on purpose."""
 
+from collections.abc import Collection
+
 from vocabtool.errors import VocabtoolError, listed, nearest, quoted
 from vocabtool.files import headers
 from vocabtool.interface import option
-from vocabtool.vocabulary.columns import NEW_COLUMNS, ROLES, is_sheet_only, role
+from vocabtool.vocabulary.columns import LIST_COLUMNS, NEW_COLUMNS, ROLES, is_sheet_only, role
 from vocabtool.vocabulary.intake.inputs import Importing, WordTable
 from vocabtool.vocabulary.intake.pairs import FORM_HEADERS
 from vocabtool.vocabulary.storage.stored import Stored
@@ -60,7 +62,7 @@ class Matcher:
         if unknown:
             raise VocabtoolError(
                 f"{place}: {self._vocabulary.place} has no column {listed(unknown)}. "
-                + self._advice(unknown[0])
+                + self._advice(unknown[0], matched)
             )
         return matched
 
@@ -97,15 +99,18 @@ class Matcher:
     def _role(self, name: str) -> str:
         return name if self._is_keyed else role(name)
 
-    def _advice(self, unknown: str) -> str:
-        free = [name for name in self.columns.editable if name not in ROLES]
+    def _advice(self, unknown: str, matched: Collection[str]) -> str:
+        free = [name for name in self.columns.editable if name not in [*ROLES, *matched]]
         may_be_mistyped = role(unknown) not in ROLES and not headers.is_unnamed(unknown)
-        close = nearest(unknown, free or self.columns.names) if may_be_mistyped else None
+        close = nearest(unknown, [*free, *ROLES]) if may_be_mistyped else None
         hint = f"The nearest is {quoted(close)}. " if close else ""
-        rename = option("rename", {unknown: close if close in free else "NEW"})
+        rename = option(
+            "rename", {unknown: close if close in [*free, *LIST_COLUMNS, "shorten"] else "NEW"}
+        )
         advice = (
             f"{hint}Use {option('add_columns', True)}, {option('ignore', [unknown])} or {rename}."
         )
-        if headers.named(unknown, FORM_HEADERS) and not self._is_keyed:
+        may_be_forms = headers.named(unknown, FORM_HEADERS) or headers.is_unnamed(unknown)
+        if may_be_forms and not self._is_keyed:
             advice += f" For forms of the words, use {option('rename', {unknown: 'forms'})}."
         return advice

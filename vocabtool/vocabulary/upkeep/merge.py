@@ -6,6 +6,7 @@ Edited rows go through `corrections`, and new ones through the six steps.
 import pandas as pd
 
 from vocabtool.errors import VocabtoolError, counted, listed, quoted
+from vocabtool.files import headers
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.tables import Table
 from vocabtool.interface import command, option
@@ -56,6 +57,7 @@ def plan(
     names = cell_columns(incoming)
     baseline = Baseline(vocabulary, file, exported)
     paired = pair(vocabulary, incoming, baseline)
+    _note_lost_columns(vocabulary, list(baseline.rows), names, options, notes)
     revisions = baseline.revisions(incoming[names], paired)
     in_doubt = revisions.in_doubt[:0] if options.on_conflict == "replace" else revisions.in_doubt
     _hold_doubted(incoming, paired[paired.isin(in_doubt)], baseline.rows[word_column])
@@ -158,6 +160,22 @@ def _hold_doubted(incoming: pd.DataFrame, origins: pd.Series, merged_words: pd.S
         for word in merged_words[origins].tolist()
     ]
     hold(incoming, text_series(reasons, origins.index))
+
+
+def _note_lost_columns(
+    vocabulary: Stored,
+    exported: list[str],
+    in_sheet: list[str],
+    options: Importing,
+    notes: list[str],
+) -> None:
+    lost = [name for name in vocabulary.columns.own if name in exported and name not in in_sheet]
+    lost = [name for name in lost if not headers.named(name, options.ignore)]
+    if lost:
+        columns = "column" if len(lost) == 1 else "columns"
+        notes.append(
+            f"The sheet has lost the {columns} {listed(lost)}. Those cells stay as they are."
+        )
 
 
 def _note_spared(words: pd.Series, notes: list[str]) -> None:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from vocabtool.errors import VocabtoolError, counted, listed
 from vocabtool.files import frames
-from vocabtool.interface import command
+from vocabtool.interface import command, option
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.series import clean_words, is_in, without_items
 from vocabtool.vocabulary.storage.change import Change
@@ -56,6 +56,23 @@ def plan(vocabulary: Stored, words: pd.Series) -> tuple[Change, RemoveReport]:
     report = RemoveReport(
         removed=len(removed), words=removed.tolist(), rejected_before=words[~is_present].tolist()
     )
+    report.notes += _capitals_notes(vocabulary, words, keys)
     if len(losing_forms):
         report.notes.append(f"Taken out of the forms of {listed(after[vocabulary.word_column])}.")
     return change, report
+
+
+def _capitals_notes(vocabulary: Stored, words: pd.Series, keys: pd.Series) -> list[str]:
+    """Whoever takes out `Arm` may not mean `arm` too."""
+    positions = vocabulary.find(keys)
+    positions = positions[positions >= 0]
+    named = clean_words(words)
+    spellings = pd.concat([vocabulary.words[positions], frames.as_series(*vocabulary.variants())])
+    others = clean_words(spellings[spellings.index.isin(positions)])
+    others = others[~others.isin(named)].drop_duplicates()
+    if others.empty or vocabulary.settings.case_sensitive or vocabulary.word_column == "lower":
+        return []
+    return [
+        f"Capitals do not count here, so {listed(others)} went too. To keep such words apart, "
+        f"undo this, and extend with {option('case_sensitive', True)} and both of them."
+    ]
