@@ -99,8 +99,8 @@ Language = Annotated[str | None, value("CODE", "The language for stems, such as 
 # Changing a vocabulary
 Vocab = Annotated[Path, argument("VOCAB", Path)]
 OnConflict = Annotated[
-    Literal["hold", "replace"] | None,
-    choice("What a differing value does. By default its row is held."),
+    Literal["hold", "replace", "both"] | None,
+    choice("What a differing value does. By default its row is held; both makes a list."),
 ]
 AddColumns = Annotated[bool, flag("--add-columns", "Let in the columns that the vocabulary lacks.")]
 Ignore = Annotated[list[str] | None, value("COL", "Leave out a column. Can be repeated.")]

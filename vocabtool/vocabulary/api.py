@@ -158,7 +158,8 @@ class Vocabulary:
             ignore: columns to leave out.
             set: values for the inputs' blank cells, as {column: value}.
             add_columns: let in the columns that the vocabulary lacks.
-            on_conflict: "hold" a row whose value differs from its entry's, or "replace" that value.
+            on_conflict: "hold" a row whose value differs from its entry's, "replace" that value,
+                or keep "both" as a list.
             allow_rejected: let in words that were rejected earlier.
             language, case_sensitive, key, derived: as for `Vocabulary`.
             compounds: whether words made of entries count as known, from now on.
@@ -224,7 +225,8 @@ class Vocabulary:
         Args:
             path: the workbook that `export` wrote.
             remove_missing: remove the entries whose rows were deleted, unless they have changed.
-            on_conflict: "hold" a row with a cell that both sides changed, or "replace" that cell.
+            on_conflict: "hold" a row with a cell that both sides changed, "replace" that cell,
+                or keep "both" values as a list.
             rename, ignore, add_columns, allow_rejected, strict, message, dry_run: as for `extend`.
             held: write the held rows to this workbook, to correct and merge again.
 

@@ -43,6 +43,7 @@ class Columns:
     settings: Settings
     counter: str | None = None  # the running numbers of pandas' index, if the file has them
     typed_lists: Sequence[str] = ()  # those that Parquet or pandas knows to be lists
+    typed_values: Sequence[str] = ()  # those that it knows to be numbers, dates and the like
 
     @property
     def word_column(self) -> str:
@@ -73,6 +74,11 @@ class Columns:
         derived = [name for name in DERIVED if DERIVED[name].holds == "list"]
         ours = [] if self.settings.key_column else [*derived, *LIST_COLUMNS]
         return [*ours, *self.settings.lists, *self.typed_lists]
+
+    def takes_several(self, name: str) -> bool:
+        """Whether a cell may have several values, as `bay|cove` has."""
+        is_flag = name == "shorten" and not self.settings.key_column
+        return name != self.word_column and not is_flag and name not in self.typed_values
 
     def holds(self, name: str) -> Holds:
         if name in self.lists:

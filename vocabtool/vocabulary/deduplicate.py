@@ -167,6 +167,7 @@ class Merger:
         self._own = columns.own
         self._lists = columns.lists
         self._keeps_variants = not columns.settings.key_column
+        self._takes_several = columns.takes_several
         self._on_conflict = on_conflict
 
     def merged(self, first: Row, later: Row) -> Row:
@@ -183,13 +184,21 @@ class Merger:
                 continue
             elif name in self._lists:
                 row[name] = united(old, lists.split_cell(new))
-            elif old.strip() and _comparable(name, old) == _comparable(name, new):
-                continue
-            elif old.strip() and self._on_conflict == "hold":
-                raise Conflict(name, new, old)
-            else:
+            elif not old.strip():
                 row[name] = new
+            elif _comparable(name, old) != _comparable(name, new):
+                row[name] = self._settled(name, old, new)
         return row
+
+    def _settled(self, name: str, old: str, new: str) -> str:
+        """What becomes of a cell for which the rows have different values."""
+        if self._on_conflict == "replace":
+            return new
+        if self._takes_several(name):
+            with_both = united(old, lists.split_cell(new))
+            if self._on_conflict == "both" or with_both == old:  # `bay|cove` has `bay` already
+                return with_both
+        raise Conflict(name, new, old)
 
 
 def _comparable(column: str, cell: str) -> str:

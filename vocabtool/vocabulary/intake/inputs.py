@@ -17,7 +17,7 @@ from vocabtool.vocabulary.intake import held, pairs
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.words import clean
 
-OnConflict: TypeAlias = Literal["hold", "replace"]
+OnConflict: TypeAlias = Literal["hold", "replace", "both"]
 
 
 @dataclass(kw_only=True)

@@ -55,6 +55,10 @@ class Cells:
         """The columns that the format itself knows to be lists."""
         return []
 
+    def typed_values(self) -> list[int]:
+        """The columns whose type holds neither text nor a list."""
+        return []
+
     def row_numbers(self, rows: I64) -> I64:
         """As someone who opens the file would count."""
         return rows + 1

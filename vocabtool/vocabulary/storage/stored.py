@@ -198,7 +198,13 @@ def _find_columns(cells: Cells, settings: Settings, place: str) -> Columns:
     if names and settings.key_column:
         key_column = headers.choose(settings.key_column, names, place, "column", "key")
         settings = replace(settings, key_column=key_column)
-    return Columns(names, settings, counter, [names[index] for index in cells.typed_lists()])
+    return Columns(
+        names,
+        settings,
+        counter,
+        typed_lists=[names[index] for index in cells.typed_lists()],
+        typed_values=[names[index] for index in cells.typed_values()],
+    )
 
 
 def _with_roles(names: list[str], settings: Settings, place: str) -> list[str]:

@@ -86,6 +86,12 @@ def typed_or_text(cells: Strings, holds: Holds) -> pa.Array:
     return cells if values is None else values
 
 
+def _is_one_value(arrow_type: pa.DataType) -> bool:
+    if pa.types.is_dictionary(arrow_type):
+        arrow_type = arrow_type.value_type
+    return not (is_text(arrow_type) or is_plain_list(arrow_type) or pa.types.is_null(arrow_type))
+
+
 def _new_column(table: Cells, column: SplicedColumn, splice: Splice) -> pa.Array:
     """It is blank in the old rows."""
     cells = arrays.concat([arrays.repeated("", len(table)), column.cells])
@@ -143,6 +149,9 @@ class ParquetCells(Cells):
 
     def typed_lists(self) -> list[int]:
         return [index for index, field in enumerate(self._schema) if is_plain_list(field.type)]
+
+    def typed_values(self) -> list[int]:
+        return [index for index, field in enumerate(self._schema) if _is_one_value(field.type)]
 
     def require_fitting(self, splice: Splice) -> None:
         for column in splice.columns:
@@ -219,6 +228,9 @@ class FrameCells(Cells):
 
     def typed_lists(self) -> list[int]:
         return [index for index in range(len(self.header)) if is_plain_list(self._type(index))]
+
+    def typed_values(self) -> list[int]:
+        return [index for index in range(len(self.header)) if _is_one_value(self._type(index))]
 
     def _type(self, index: int) -> pa.DataType:
         series = self._frame.iloc[:, index]

@@ -46,7 +46,7 @@ def three_way(
             continue
         if now == was[name]:
             result[name] = edited
-        elif name in columns.lists:
+        elif name in columns.lists or (on_conflict == "both" and columns.takes_several(name)):
             result[name] = _with_both_changes(was[name], edited, now)
         elif on_conflict == "replace":
             result[name] = edited
