@@ -17,6 +17,7 @@ __all__ = [
     "Vocabulary",
     "clean",
     "cluster",
+    "diff",
     "extend_frame",
     "fit",
     "formulas",
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from vocabtool.errors import VocabtoolError
     from vocabtool.tfidf.formulas import formulas
     from vocabtool.vocabulary.api import Vocabulary, extend_frame
+    from vocabtool.vocabulary.upkeep.diff import diff
     from vocabtool.words import clean, key
 else:
     # A type checker must not see `__getattr__`, or it would accept every misspelt name.
@@ -51,6 +53,7 @@ else:
         "Vocabulary": "vocabulary.api",
         "clean": "words",
         "cluster": "analysis.cluster",
+        "diff": "vocabulary.upkeep.diff",
         "extend_frame": "vocabulary.api",
         "fit": "corpus.commands",
         "formulas": "tfidf.formulas",

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Context, Exit
 
 import vocabtool as vt
 from vocabtool.cli import options as shared
 from vocabtool.cli.options import argument, chosen, file, flag, pairs, value
-from vocabtool.cli.terminal import data_target, show
+from vocabtool.cli.terminal import data_target, show, show_listing
+
+if TYPE_CHECKING:
+    from vocabtool.vocabulary.upkeep.differences import Differences
 
 
 def extend(
@@ -121,14 +124,55 @@ def merge(
         raise Exit(1)
 
 
-def log(
-    vocab: shared.Vocab,
-    word: Annotated[str | None, argument("WORD")] = None,
+def diff(
+    context: Context,
+    old: Annotated[Path, argument("OLD", Path)],
+    new: Annotated[Path, argument("NEW", Path)],
+    key: Annotated[
+        str | None, value("COLUMN", "The unique column of two tables that have no settings.")
+    ] = None,
+    output: shared.Output = None,
     json: shared.Json = False,
 ) -> None:
-    """Show what changed, when and from which file."""
-    report = vt.Vocabulary(vocab).log(word)
-    show(report, json, data=report.lines())
+    """List the entries that were added, removed and updated.
+
+    OLD and NEW are vocabularies, copies or exports. It exits with 1 if any entry differs.
+    """
+    report = vt.diff(old, new, _sheet_target(output, json), **chosen(context))
+    _show_differences(report, json)
+    if not report.same:
+        raise Exit(1)
+
+
+def log(
+    context: Context,
+    vocab: shared.Vocab,
+    word: Annotated[str | None, argument("WORD")] = None,
+    since: Annotated[
+        str | None, value("DATE", "Only the changes from this day on, such as 2026-03-01.")
+    ] = None,
+    change: Annotated[int | None, value("N", "Show this change, cell by cell.")] = None,
+    output: shared.Output = None,
+    json: shared.Json = False,
+) -> None:
+    """Show who changed what, when and why."""
+    options: dict[str, Any] = chosen(context) | {"output": _sheet_target(output, json)}
+    report: Any = vt.Vocabulary(vocab).log(word, **options)
+    if change is None:
+        show(report, json, data=report.lines())
+    else:
+        _show_differences(report, json)
+
+
+def _sheet_target(output: str | None, as_json: bool) -> str | Path | None:
+    return None if output is None else data_target(output, as_json)
+
+
+def _show_differences(report: "Differences", as_json: bool) -> None:
+    if as_json or report.output:
+        show(report, as_json)
+    else:
+        show_listing(report.listing(), report.summary())
 
 
 def undo(
@@ -167,4 +211,14 @@ def suggest(
     show(report, json)
 
 
-COMMANDS: list[Callable[..., None]] = [extend, remove, check, export, merge, log, undo, suggest]
+COMMANDS: list[Callable[..., None]] = [
+    extend,
+    remove,
+    check,
+    export,
+    merge,
+    diff,
+    log,
+    undo,
+    suggest,
+]

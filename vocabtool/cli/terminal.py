@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,16 @@ def show(report: Report, as_json: bool, data: Iterable[str] = ()) -> None:
         # A script that saw a failure would take it that nothing had landed.
         if isinstance(error, VocabtoolError):
             say(f"{error} The work is done, and only its summary is lost.")
+
+
+def show_listing(listing: Iterator[str], summary: Iterable[str]) -> None:
+    """For a result that may have millions of lines, too many to print one by one."""
+    with os_errors("standard output", "write to it"):
+        while lines := list(islice(listing, 10_000)):
+            shown = [line if line.isprintable() else printable(line) for line in lines]
+            print("\n".join(shown), flush=True)
+    for line in summary:
+        say(line)
 
 
 def _print_report(report: Report, as_json: bool, data: set[str]) -> None:

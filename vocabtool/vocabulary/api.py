@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, overload
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ from vocabtool.files.apostrophes import for_editors
 from vocabtool.files.formats.detect import Format, PathLike, named_format
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.frames import table_as_frame
+from vocabtool.interface import option
 from vocabtool.spelling.index import Index
 from vocabtool.vocabulary import extension
 from vocabtool.vocabulary.columns import require_free_names
@@ -38,6 +40,7 @@ from vocabtool.vocabulary.storage.typed_cells import FrameCells
 from vocabtool.vocabulary.suggestions import as_queries, require_top, suggestions
 from vocabtool.vocabulary.terms import cache_folder, read_terms
 from vocabtool.vocabulary.upkeep import check, export, log, merge, remove, undo
+from vocabtool.vocabulary.upkeep.log import LoggedChange, LogReport
 
 Input: TypeAlias = PathLike | pd.DataFrame | Mapping[str, Any] | Iterable[Any]
 Report = TypeVar("Report", bound=ExtendReport)
@@ -305,15 +308,43 @@ class Vocabulary:
         undo.last_change(store.history(), self.path)  # its message is better than "no such file"
         return store.change("undo", partial(undo.plan, store), message=message, dry_run=dry_run)
 
-    def log(self, word: str | None = None) -> log.LogReport:
-        """List the changes, the latest first.
+    @overload
+    def log(self, word: str | None = None, *, since: str | date | None = None) -> LogReport: ...
+
+    @overload
+    def log(self, *, change: int, output: PathLike | None = None) -> LoggedChange: ...
+
+    def log(
+        self,
+        word: str | None = None,
+        *,
+        since: str | date | None = None,
+        change: int | None = None,
+        output: PathLike | None = None,
+    ) -> LogReport | LoggedChange:
+        """List the changes, the latest first; or show one of them, cell by cell.
 
         Args:
             word: list only what happened to this word.
+            since: list only the changes from this day or moment on, in local time.
+            change: the number of the change to show. The report is then like that of `diff`.
+            output: write that change to this sheet.
         """
+        if change is None and output is not None:
+            raise VocabtoolError(
+                f"{option('output')} writes one change. Choose it with {option('change')}."
+            )
+        if change is not None and (word is not None or since is not None):
+            raise VocabtoolError(
+                f"{option('change')} shows a whole change. "
+                f"Give it no word and no {option('since')}."
+            )
+        journal = Store(self.path).history()
+        if change is not None:
+            return log.read_one(journal, str(self.path), change, output)
         if word:
             word = _as_series([word]).iloc[0]  # a number becomes text
-        return log.read(Store(self.path).history(), str(self.path), word)
+        return log.read(journal, str(self.path), word, since)
 
     def export(self, path: PathLike) -> export.ExportReport:
         """Write the vocabulary in another format. A workbook can be edited, and then merged.

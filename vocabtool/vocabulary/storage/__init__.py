@@ -8,4 +8,5 @@ splice    where the changed rows go among the others
 cells     what each form of a table offers: `csv_cells`, and `typed_cells` for Parquet and frames
 staging   new files land together or not at all, under a lock
 journal   the history; `checksums` guards it, and `patch` shrinks its old backups
+search    which changes in the history have a word
 """

@@ -21,6 +21,8 @@ import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, os_errors, require_version
 from vocabtool.files import frames
+from vocabtool.files.cells import combined
+from vocabtool.native.arrays import Strings
 from vocabtool.vocabulary.columns import Columns, roles
 from vocabtool.vocabulary.settings import Settings
 from vocabtool.vocabulary.storage.backup import Backup
@@ -61,6 +63,14 @@ class Record:
     sheet_rows: dict[str, dict[str, str]] = field(default_factory=dict)
     user: str = ""  # the system's name for who made it
     message: str = ""
+
+    def columns(self) -> Columns:
+        """Those that the change's rows go by."""
+        names = self.columns_after or self.columns_before  # the file may have been deleted
+        settings = Settings.from_json(self.settings_after)
+        if self.undoes and not settings.key_column:  # its rows had the key that it took back
+            settings = Settings.from_json(self.settings_before)
+        return Columns(names, settings)
 
     def describe(self) -> str:
         title = " ".join([self.command, *self.files])
@@ -141,8 +151,9 @@ class Journal:
         for number in reversed(self._numbers(".arrow")):
             with self._reporting_damage(number):
                 facts = json.loads(self._facts(number))
-                require_version(self.path(number), facts.pop("version"), VERSION)
-                record = _with_roles(Record(**facts))
+                version = facts.pop("version")
+                require_version(self.path(number), version, VERSION)
+                record = _with_roles(Record(**facts)) if version == 1 else Record(**facts)
             yield record
 
     def undoable(self) -> Iterator[Record]:
@@ -152,16 +163,9 @@ class Journal:
     def read_change(self, record: Record) -> Change:
         """As it was made, except that the rows that went out are numbered from 0."""
         with self._reporting_damage(record.number):
-            table = pa.ipc.open_file(self._verified(record.number)).read_all()
-            table.validate(full=True)  # version 1 has nothing else to vouch for it
-            rows = frames.table_as_frame(table).rename(columns={ORIGIN: FILE})
-            rows.columns = _roles(rows.columns, record)
+            rows = frames.table_as_frame(self._rows(record)).rename(columns={ORIGIN: FILE})
         gone = record.updated + record.removed
-        names = record.columns_after or record.columns_before  # the file may have been deleted
-        settings = Settings.from_json(record.settings_after)
-        if record.undoes and not settings.key_column:  # its rows had the key that it took back
-            settings = Settings.from_json(record.settings_before)
-        columns = Columns(names, settings)
+        columns = record.columns()
         before = with_columns(rows[:gone], record.columns_before or columns.names)
         after = with_columns(rows[gone:], [*columns.names, FILE])
         return Change(
@@ -171,6 +175,22 @@ class Journal:
             reject=record.reject,
             unreject=record.unreject,
         )
+
+    def read_cells(self, record: Record, names: list[str]) -> dict[str, Strings]:
+        """Some columns of all the rows that went out or came in. Far quicker than `read_change`."""
+        with self._reporting_damage(record.number):
+            table = self._rows(record)
+            return {name: combined(table[name]) for name in table.column_names if name in names}
+
+    def _rows(self, record: Record) -> pa.Table:
+        entry = self._verified(record.number)
+        # Most entries have a few rows, for which threads cost more than they save.
+        options = pa.ipc.IpcReadOptions(use_threads=False)
+        table = pa.ipc.open_file(entry, options=options).read_all()
+        if FACTS_CHECKSUM in table.schema.metadata:
+            return table
+        table.validate(full=True)  # version 1 has nothing else to vouch for it
+        return table.rename_columns(_roles(table.column_names, record))
 
     def file_before(self, record: Record, table: Path) -> bytes | None:
         """Its bytes before this change, if they are kept. `table` is as the change left it."""

@@ -53,13 +53,23 @@ class Store:
         self.journal = Journal(self.folder / "history")
         self._staging = Staging(self.real, self.journal)
 
+    def for_copy(self, path: PathLike) -> "Store":
+        """Reads a copy of this vocabulary as it would read the vocabulary. Not for changes."""
+        copy = Store(path, self.choices)
+        copy.folder = self.folder
+        copy.journal = self.journal
+        return copy
+
+    def settings(self) -> Settings:
+        return Settings.load(self.folder).with_choices(self.choices)
+
     def load(self, *, create: bool = False) -> Stored:
         """With `create`, a file that is absent or empty is a new vocabulary."""
         with os_errors(self.path, "read it"), progress.task("Reading the vocabulary"):
             self._staging.settle()
             exists = self.path.exists()
             is_empty = not exists or (self.path.is_file() and not self.path.stat().st_size)
-            settings = Settings.load(self.folder).with_choices(self.choices)
+            settings = self.settings()
             cells = self._new_cells() if create and is_empty else self._read_cells(settings)
         settings = replace(settings, encoding=cells.code_page)
         file = self.real if exists else None
