@@ -11,6 +11,7 @@ on_command_line = False  # the command line sets this while it runs
 
 FLAGS = {"vocabulary": "--vocab", "source": "--from", "output": "-o"}  # the others follow a rule
 VOCABULARY_METHODS = ["extend", "merge", "remove", "check", "export", "log", "undo", "suggest"]
+VOCABULARY_METHODS += ["show", "set"]
 
 
 class Verbatim(str):

@@ -75,7 +75,7 @@ def test_help_version_and_no_arguments(cli, refused):
     listing = cli("-h").out
     commands = re.findall(r"^  (\w+)  ", listing.partition("Commands:")[2], re.MULTILINE)
     assert " ".join(commands) == (
-        "extend remove check export merge diff log undo suggest "
+        "show set extend remove check export merge diff log undo suggest "
         "scan shorten score thresholds fit formulas cluster demo"
     )
     assert refused() == listing

@@ -2,7 +2,8 @@
 
 app         the list of commands, and the one error handler
 options     the options that commands share
-editing     the commands on a vocabulary
+entries     show and set
+editing     the other commands on a vocabulary
 analysing   the commands on a corpus
 demo        the main commands, run on the sample data
 terminal    summaries and progress bars

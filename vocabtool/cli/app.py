@@ -9,7 +9,7 @@ import typer
 
 import vocabtool
 from vocabtool import interface, reports
-from vocabtool.cli import INTERRUPTED, analysing, completion, demo, editing, terminal
+from vocabtool.cli import INTERRUPTED, analysing, completion, demo, editing, entries, terminal
 from vocabtool.errors import VocabtoolError, os_errors
 
 BAD_INPUT = 2
@@ -22,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
 )
-for command in [*editing.COMMANDS, *analysing.COMMANDS, demo.demo]:
+for command in [*entries.COMMANDS, *editing.COMMANDS, *analysing.COMMANDS, demo.demo]:
     app.command()(command)
 
 

@@ -39,8 +39,9 @@ from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.storage.typed_cells import FrameCells
 from vocabtool.vocabulary.suggestions import as_queries, require_top, suggestions
 from vocabtool.vocabulary.terms import cache_folder, read_terms
-from vocabtool.vocabulary.upkeep import check, export, log, merge, remove, undo
+from vocabtool.vocabulary.upkeep import check, edit, export, log, lookup, merge, remove, undo
 from vocabtool.vocabulary.upkeep.log import LoggedChange, LogReport
+from vocabtool.vocabulary.upkeep.shown import ShowReport
 
 Input: TypeAlias = PathLike | pd.DataFrame | Mapping[str, Any] | Iterable[Any]
 Report = TypeVar("Report", bound=ExtendReport)
@@ -125,6 +126,53 @@ class Vocabulary:
         """
         stored = self.load()
         return _indexed(frames.table_as_frame(stored.table(typed=True)), stored)
+
+    def show(
+        self, *words: str | Iterable[str], search: str | None = None, limit: int | None = None
+    ) -> ShowReport:
+        """Look entries up. Without words or a search, describe the vocabulary.
+
+        Args:
+            words: words, or lists of them. A variant, a form or a misreading finds its entry too.
+            search: find the entries with this text in any cell, whatever its capitals.
+            limit: how many entries a search lists. By default, 20.
+
+        Returns:
+            A report with the `entries`, and the `missing` and `rejected` words; or with an
+            `overview`. Its `ok` says whether all was found.
+        """
+        return lookup.show(self._store(), _as_series(words) if words else None, search, limit)
+
+    def set(
+        self,
+        word: str,
+        cells: Mapping[str, Any] | None = None,
+        *,
+        add: Mapping[str, Any] | None = None,
+        remove: Mapping[str, Any] | None = None,
+        add_columns: bool = False,
+        allow_rejected: bool = False,
+        message: str | None = None,
+        dry_run: bool = False,
+    ) -> edit.SetReport:
+        """Add a word, or change the cells of all its rows, as one change that can be undone.
+
+        Args:
+            word: the entry's word, or a new one.
+            cells: as {column: value}. A blank or None clears a cell, and "word" renames the entry.
+            add: items to put into lists, as {column: an item or a list of them}.
+            remove: items to take out of lists, likewise.
+            add_columns, allow_rejected, message, dry_run: as for `extend`.
+        """
+        plan = partial(
+            edit.plan,
+            word=edit.as_cell(word),
+            edits=edit.Edits.of(cells=cells, remove=remove, add=add),
+            options=Importing(add_columns=add_columns, allow_rejected=allow_rejected),
+            functions=self._derived,
+        )
+        edit.require_file(self.path)
+        return self._store().change("set", plan, message=message, dry_run=dry_run)
 
     def extend(
         self,

@@ -52,7 +52,7 @@ def plan(
     if options.sheet is None and len(vocabulary):
         for tables in inputs:
             _refuse_own_export(vocabulary, tables)
-    _require_fitting_settings(vocabulary)
+    require_fitting_settings(vocabulary)
     if sets_language:
         leftovers.require_our_stems(vocabulary)
     notes: list[str] = []
@@ -113,7 +113,7 @@ def _refuse_own_export(vocabulary: Stored, tables: list[Table]) -> None:
         )
 
 
-def _require_fitting_settings(vocabulary: Stored) -> None:
+def require_fitting_settings(vocabulary: Stored) -> None:
     has_word_columns = {"lower", "word", "trigrams"} <= set(vocabulary.columns.names)
     if vocabulary.settings.key_column and has_word_columns:
         raise VocabtoolError(
@@ -166,7 +166,7 @@ def run_steps(
         change.without_idle_rows(),
         columns=_columns_afterwards(columns, change, deriver),
         reject=incoming.loc[incoming[FATE] == Fate.REJECTED, vocabulary.word_column].tolist(),
-        unreject=_let_in_again(vocabulary, incoming, admitted),
+        unreject=let_in_again(vocabulary, incoming, admitted),
     )
     change.after = change.after[[*change.columns.names, FILE]]
     notes += leftovers.notes_or_refusal(vocabulary, change)
@@ -207,7 +207,7 @@ def _with_spellings_as_variants(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(lower=rows[KEY], variants=variants.reindex(rows.index).fillna(rows.variants))
 
 
-def _let_in_again(vocabulary: Stored, incoming: pd.DataFrame, admitted: pd.DataFrame) -> list[str]:
+def let_in_again(vocabulary: Stored, incoming: pd.DataFrame, admitted: pd.DataFrame) -> list[str]:
     """The rejected words that are entries or forms after all."""
     if not vocabulary.rejected:
         return []

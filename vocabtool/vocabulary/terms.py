@@ -32,15 +32,15 @@ def read_terms(vocabulary: Any) -> Terms:
     if isinstance(vocabulary, Terms):
         return vocabulary
     if hasattr(vocabulary, "load"):
-        return _from_stored(vocabulary.load())
+        return stored_terms(vocabulary.load())
     if is_table_file(vocabulary):
         stored = Store(vocabulary).load()
         is_foreign = not has_vocabulary_folder(Path(vocabulary))
         if is_foreign and pairs.lemma_header(stored.cells.header):
             return _from_input(vocabulary)
-        return _from_stored(stored)
+        return stored_terms(stored)
     if hasattr(vocabulary, "columns"):
-        return _from_stored(Stored("the vocabulary", FrameCells(vocabulary), Settings()))
+        return stored_terms(Stored("the vocabulary", FrameCells(vocabulary), Settings()))
     return _from_input(list(vocabulary) if isinstance(vocabulary, dict) else vocabulary)
 
 
@@ -64,7 +64,7 @@ def cache_folder(vocabulary: Any) -> Path | None:
     return Store(vocabulary).folder / "cache" if is_table_file(vocabulary) else None
 
 
-def _from_stored(stored: Stored) -> Terms:
+def stored_terms(stored: Stored) -> Terms:
     stored.cells.require_sound()
     stored.require_words("TF-IDF")
     case_sensitive = stored.settings.case_sensitive

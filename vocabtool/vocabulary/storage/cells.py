@@ -59,6 +59,10 @@ class Cells:
         """The columns whose type holds neither text nor a list."""
         return []
 
+    def as_read_back(self, index: int, cells: Strings) -> Strings:
+        """As these cells will read once they are in this column: 1.50 may become 1.5."""
+        return cells
+
     def row_numbers(self, rows: I64) -> I64:
         """As someone who opens the file would count."""
         return rows + 1

@@ -61,7 +61,7 @@ class Stored:
             raise VocabtoolError(
                 f"{self.place}: this table has the key {quoted(self.settings.key_column)}, and "
                 f"{command} needs a vocabulary of words. "
-                "Only extend, export, diff, log and undo take such a table."
+                "Only extend, show, set, export, diff, log and undo take such a table."
             )
 
     # For the editing code, in pandas

@@ -153,6 +153,10 @@ class ParquetCells(Cells):
     def typed_values(self) -> list[int]:
         return [index for index, field in enumerate(self._schema) if _is_one_value(field.type)]
 
+    def as_read_back(self, index: int, cells: Strings) -> Strings:
+        values = _same_values(cells, self._schema.field(index).type)
+        return cells if values is None else column_as_text(values)[0]
+
     def require_fitting(self, splice: Splice) -> None:
         for column in splice.columns:
             self._spliced(column, splice)

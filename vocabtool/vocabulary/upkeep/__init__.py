@@ -1,5 +1,7 @@
 """A file for each command other than extend: merge, remove, check, undo, log, diff and export.
 
+edit         `set`
+lookup       `show`; `shown` is its report
 baseline     what a merge compares a sheet with
 pairing      which row of a sheet is which of the baseline
 corrections  the edited rows of a merge, cell by cell

@@ -188,7 +188,7 @@ def accept(
     incoming.loc[[one.label for one in corrections if one.result != one.stored], FATE] = (
         Fate.UPDATED
     )
-    edits.after = _derived_anew(edits.after, edits.before, columns)
+    edits.after = derived_anew(edits.after, edits.before, columns)
     return edits, guard
 
 
@@ -215,7 +215,7 @@ def _without_collisions(
     return accepted
 
 
-def _derived_anew(after: pd.DataFrame, before: pd.DataFrame, columns: Columns) -> pd.DataFrame:
+def derived_anew(after: pd.DataFrame, before: pd.DataFrame, columns: Columns) -> pd.DataFrame:
     """A renamed row loses its derived cells, and gets those that we can compute."""
     word_column = columns.word_column
     is_renamed = after[word_column] != before.loc[after.index, word_column]
