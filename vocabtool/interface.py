@@ -10,8 +10,18 @@ from collections.abc import Mapping
 on_command_line = False  # the command line sets this while it runs
 
 FLAGS = {"vocabulary": "--vocab", "source": "--from", "output": "-o"}  # the others follow a rule
-VOCABULARY_METHODS = ["extend", "merge", "remove", "check", "export", "log", "undo", "suggest"]
-VOCABULARY_METHODS += ["show", "set"]
+VOCABULARY_METHODS = [
+    "show",
+    "set",
+    "extend",
+    "merge",
+    "remove",
+    "check",
+    "export",
+    "log",
+    "undo",
+    "suggest",
+]
 
 
 class Verbatim(str):

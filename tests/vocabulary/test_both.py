@@ -46,3 +46,9 @@ def test_merge_keeps_what_both_sides_wrote(vocabulary):
     assert counts(vocabulary.merge("sheet.xlsx", on_conflict="both")) == {"updated": 1}
     assert column("en") == ["bay|cove"]
     assert not vocabulary.merge("sheet.xlsx", on_conflict="both").changed
+
+
+def test_a_note_keeps_its_lines(vocabulary):
+    rows = [{"word": "Bucht", "note": "a\nb"}, {"word": "Bucht", "note": "c\nd"}]
+    vocabulary.extend(rows, on_conflict="both")
+    assert column("note") == ["a\nb|c\nd"]

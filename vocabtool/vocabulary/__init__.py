@@ -20,5 +20,5 @@ suggestions  the nearest entries
 
 intake/      inputs become one DataFrame, with each row's file, number, fate and reason
 storage/     load, backup, splice, lock and journal
-upkeep/      merge, remove, check, undo, log and export
+upkeep/      show, set, merge, remove, check, undo, log and export
 """

@@ -4,6 +4,7 @@
 """
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -23,7 +24,7 @@ from vocabtool.vocabulary.series import (
     text_series,
 )
 from vocabtool.vocabulary.storage.change import FILE, NEW
-from vocabtool.words import clean
+from vocabtool.words import clean, tidy
 
 Row: TypeAlias = dict[str, str]
 
@@ -195,7 +196,7 @@ class Merger:
         if self._on_conflict == "replace":
             return new
         if self._takes_several(name):
-            with_both = united(old, lists.split_cell(new))
+            with_both = united(old, lists.split_cell(new), written=tidy)
             if self._on_conflict == "both" or with_both == old:  # `bay|cove` has `bay` already
                 return with_both
         raise Conflict(name, new, old)
@@ -205,8 +206,16 @@ def _comparable(column: str, cell: str) -> str:
     return clean(cell).lower() if column == "shorten" else clean(cell)
 
 
-def united(cell: str, items: list[str]) -> str:
-    """A list cell, followed by those of the items that it lacks."""
+def united(cell: str, items: list[str], written: Callable[[str], str] = clean) -> str:
+    """A list cell, followed by those of the items that it lacks.
+
+    They are cleaned as words are. With `written=tidy`, a note keeps its lines.
+    """
     known = {"", *map(clean, lists.split_cell(cell))}
-    lacking = [item for item in dict.fromkeys(map(clean, items)) if item not in known]
+    lacking = []
+    for item in items:
+        word = clean(item)
+        if word not in known:
+            known.add(word)
+            lacking.append(written(item))
     return lists.append_cell(cell, lists.join_cell(lacking))

@@ -125,7 +125,7 @@ def plan(
     if len(positions) and len(taken):
         raise VocabtoolError(
             f"{vocabulary.place}: {quoted(word)} cannot become {quoted(new_word)}, which is an "
-            "entry already. Set that entry's cells, and remove the other."
+            "entry already. Set that entry's cells, or choose another word."
         )
 
     if len(positions):
