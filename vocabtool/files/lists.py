@@ -18,6 +18,8 @@ _ITEM = re.compile(r"(?:\\.|[^|])+", re.DOTALL)
 
 
 def split_cell(cell: str) -> list[str]:
+    if "\\" not in cell:  # the short way, for a listing of many cells
+        return [item for item in cell.split("|") if item]
     return [re.sub(r"\\([|\\])", r"\1", item) for item in _ITEM.findall(cell)]
 
 
