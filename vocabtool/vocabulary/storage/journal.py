@@ -151,9 +151,8 @@ class Journal:
         for number in reversed(self._numbers(".arrow")):
             with self._reporting_damage(number):
                 facts = json.loads(self._facts(number))
-                version = facts.pop("version")
-                require_version(self.path(number), version, VERSION)
-                record = _with_roles(Record(**facts)) if version == 1 else Record(**facts)
+                require_version(self.path(number), facts.pop("version"), VERSION)
+                record = _with_roles(Record(**facts))
             yield record
 
     def undoable(self) -> Iterator[Record]:
@@ -187,8 +186,6 @@ class Journal:
         # Most entries have a few rows, for which threads cost more than they save.
         options = pa.ipc.IpcReadOptions(use_threads=False)
         table = pa.ipc.open_file(entry, options=options).read_all()
-        if FACTS_CHECKSUM in table.schema.metadata:
-            return table
         table.validate(full=True)  # version 1 has nothing else to vouch for it
         return table.rename_columns(_roles(table.column_names, record))
 
