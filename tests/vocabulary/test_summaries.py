@@ -111,3 +111,9 @@ def test_a_scan_shows_no_formula():
     report = vt.scan(["a b"], write("v.txt", "a\n"))
     assert "ormula" not in str(report)
     assert "idf" in report.formula
+
+
+def test_the_log_names_the_word_that_was_set(vocabulary):
+    vocabulary.extend([{"word": "Deich", "en": "dike"}])
+    vocabulary.set("deich", {"en": "dyke"})
+    assert vocabulary.log().entries[0].summary == "set Deich: 1 updated"

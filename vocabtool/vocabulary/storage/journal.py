@@ -63,6 +63,7 @@ class Record:
     sheet_rows: dict[str, dict[str, str]] = field(default_factory=dict)
     user: str = ""  # the system's name for who made it
     message: str = ""
+    word: str = ""  # that `set` changed
 
     def columns(self) -> Columns:
         """Those that the change's rows go by."""
@@ -73,7 +74,7 @@ class Record:
         return Columns(names, settings)
 
     def describe(self) -> str:
-        title = " ".join([self.command, *self.files])
+        title = " ".join([self.command, *self.files, self.word]).rstrip()
         if self.undoes:
             title += f" of change {self.undoes}"
         counts = {

@@ -282,6 +282,9 @@ class Store:
             sheet_rows=change.sheet_rows,
             user=_user_name(),
             message="" if message is None else str(message).strip(),
+            word=change.after[stored.word_column].iloc[0]
+            if command == "set" and len(change.after)
+            else "",
         )
         with staging.open(UNFINISHED) as file:
             write_record(file, record, change, stored.word_column)

@@ -39,7 +39,7 @@ def plan(vocabulary: Stored, words: pd.Series) -> tuple[Change, RemoveReport]:
     if not unknown.empty:
         raise VocabtoolError(
             f"{vocabulary.place} has no entry {listed(unknown)}. "
-            f"Look for it with {command('suggest')}."
+            f"Look for it with {command('show')}."
         )
     entries = np.flatnonzero(is_in(vocabulary.keys, keys))  # duplicates go too
     is_named = is_in(form_keys, keys[is_present]).to_numpy()
