@@ -73,7 +73,7 @@ def remove(
 def check(
     context: Context,
     vocab: shared.Vocab,
-    fix: Annotated[bool, flag("--fix", "Repair what needs no judgement.")] = False,
+    fix: Annotated[bool, flag("--fix", "Repair what is clear, and merge a git conflict.")] = False,
     language: shared.Language = None,
     message: shared.Message = None,
     dry_run: shared.DryRun = False,

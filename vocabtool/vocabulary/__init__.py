@@ -14,6 +14,7 @@ conversions  what a spreadsheet makes of a word
 columns      which column is for what
 series       cleaning, keys and look-ups for a Series of words
 settings     what a vocabulary remembers
+git          conflict markers, and git's three versions of a file
 reports      what the calls return
 terms        any vocabulary, as TF-IDF needs it
 suggestions  the nearest entries

@@ -39,7 +39,17 @@ from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.storage.typed_cells import FrameCells
 from vocabtool.vocabulary.suggestions import as_queries, require_top, suggestions
 from vocabtool.vocabulary.terms import cache_folder, read_terms
-from vocabtool.vocabulary.upkeep import check, edit, export, log, lookup, merge, remove, undo
+from vocabtool.vocabulary.upkeep import (
+    check,
+    edit,
+    export,
+    git_merge,
+    log,
+    lookup,
+    merge,
+    remove,
+    undo,
+)
 from vocabtool.vocabulary.upkeep.log import LoggedChange, LogReport
 from vocabtool.vocabulary.upkeep.shown import ShowReport
 
@@ -334,7 +344,7 @@ class Vocabulary:
         """Find duplicates, wrong cells and likely misreadings.
 
         Args:
-            fix: repair what needs no judgement.
+            fix: repair what needs no judgement, and merge the two sides of a git conflict.
             language: compute the stems afresh for this language.
             message: why you make the change, for the log.
             dry_run: only list the repairs.
@@ -342,8 +352,16 @@ class Vocabulary:
         Returns:
             A report with the `findings`. Its `ok` says whether nothing is left to do.
         """
-        plan = partial(check.plan, fix=fix)
-        return self._store(language).change("check", plan, message=message, dry_run=dry_run)
+        store = self._store(language)
+        if fix and store.files_with_markers():
+            return git_merge.fix(store, message, dry_run)
+
+        def plan(stored: Stored) -> tuple[Change | None, check.CheckReport]:
+            change, report = check.plan(stored, fix)
+            check.note_unmarked_conflict(stored, report)
+            return change, report
+
+        return store.change("check", plan, message=message, dry_run=dry_run)
 
     def undo(self, *, message: str | None = None, dry_run: bool = False) -> undo.UndoReport:
         """Take the last change back. Each further call goes one change further.

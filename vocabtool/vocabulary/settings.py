@@ -33,17 +33,19 @@ class Settings:
         path = folder / SETTINGS
         if not path.exists():
             return cls()
+        with os_errors(path, "read it"):
+            return cls.parse(path.read_bytes(), path)
+
+    @classmethod
+    def parse(cls, content: bytes, path: Path) -> "Settings":
         try:
-            with os_errors(path, "read it"):
-                stored = json.loads(path.read_bytes())
+            stored = json.loads(content)
             require_version(path, stored.pop("version"), VERSION)
             settings = cls.from_json(stored)
             settings._require_sound()
             return settings
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-            raise VocabtoolError(
-                f"{path}: the file is damaged or has git conflict markers. Restore it."
-            ) from None
+            raise VocabtoolError(f"{path}: the file is damaged. Restore it.") from None
 
     def _require_sound(self) -> None:
         """People edit the file, and git merges it."""
@@ -109,7 +111,7 @@ def _is_name(value: object) -> bool:
 
 
 def load_rejected(folder: Path) -> list[str]:
-    """Both sides of a git conflict count. Every other line is a word: there are no comments."""
+    """A stray conflict marker is no word. Every other line is one: there are no comments."""
     path = folder / REJECTED
     if not path.exists():
         return []

@@ -42,6 +42,9 @@ class Change:
     undoes: int | None = None  # the number of the change that this takes back
     sheet: str | None = None  # of a merge: a mark for the workbook
     sheet_rows: dict[str, dict[str, str]] = field(default_factory=dict)  # see upkeep/baseline.py
+    side_files: dict[str, bytes] = field(default_factory=dict)  # whole, for the vocabulary's folder
+    # Of the change that settles one: the side files with their markers, a character for each byte
+    git_conflict: dict[str, str] | None = None
 
     @property
     def before(self) -> "pd.DataFrame":

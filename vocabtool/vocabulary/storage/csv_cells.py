@@ -20,6 +20,7 @@ from vocabtool.interface import command
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.native.threads import threaded
+from vocabtool.vocabulary import git
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS
 from vocabtool.vocabulary.settings import CONFLICT_MARKER
 from vocabtool.vocabulary.storage.cells import Cells, Splice, SplicedColumn
@@ -77,6 +78,7 @@ class CsvCells(Cells):
             delimited.refuse_overlong(self._path, stretch.row_numbers[stretch.overlong()])
 
     def _refuse_conflict_markers(self) -> None:
+        """The store finds a whole conflict. This finds what is left of one."""
         for stretch in self._stretches:
             lines = stretch.records.lines()
             data, starts = arrays.buffers(lines)
@@ -86,8 +88,7 @@ class CsvCells(Cells):
             if len(markers):
                 raise VocabtoolError(
                     f"{self._path}, row {stretch.first_number + markers[0]:,}: this is a git "
-                    "conflict marker. Delete the lines that start with <<<<<<<, ======= and "
-                    f">>>>>>>, then run: {command('check', self._path, fix=True)}"
+                    f"conflict marker. Work by hand: {git.by_hand(self._path)}"
                 )
 
     def written(self, splice: Splice) -> Iterator[bytes | memoryview]:

@@ -61,6 +61,7 @@ class Record:
     checksum_after: str | None
     sheet: str | None = None  # these two are as in `Change`
     sheet_rows: dict[str, dict[str, str]] = field(default_factory=dict)
+    git_conflict: dict[str, str] | None = None  # as in `Change`
     user: str = ""  # the system's name for who made it
     message: str = ""
     word: str = ""  # that `set` changed

@@ -17,6 +17,7 @@ from vocabtool.files.formats.delimited import DelimitedFile
 from vocabtool.files.formats.detect import Format, PathLike, named_format, true_format
 from vocabtool.files.headers import Expected
 from vocabtool.files.protection import is_read_only, real_path, vocabulary_folder
+from vocabtool.vocabulary import git
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.settings import (
@@ -61,12 +62,13 @@ class Store:
         return copy
 
     def settings(self) -> Settings:
-        return Settings.load(self.folder).with_choices(self.choices)
+        return self.settings_on_disk().with_choices(self.choices)
 
     def load(self, *, create: bool = False) -> Stored:
         """With `create`, a file that is absent or empty is a new vocabulary."""
         with os_errors(self.path, "read it"), progress.task("Reading the vocabulary"):
             self._staging.settle()
+            self._refuse_conflict_markers()
             exists = self.path.exists()
             is_empty = not exists or (self.path.is_file() and not self.path.stat().st_size)
             settings = self.settings()
@@ -74,6 +76,23 @@ class Store:
         settings = replace(settings, encoding=cells.code_page)
         file = self.real if exists else None
         return Stored(str(self.path), cells, settings, load_rejected(self.folder), file)
+
+    def files_with_markers(self) -> dict[Path, str]:
+        """Those that a git conflict has marked, each with the place of its first marker."""
+        places = {self.real: f"{self.path}, row"}
+        for name in (REJECTED, SETTINGS):
+            places[self.folder / name] = f"{self.folder / name}, line"
+        with os_errors(self.path, "read it"):
+            numbers = {path: git.first_marker(path) for path in places}
+        return {path: f"{places[path]} {number:,}" for path, number in numbers.items() if number}
+
+    def _refuse_conflict_markers(self) -> None:
+        marked = self.files_with_markers()
+        if marked:
+            raise git.marker_error(marked, self.path)
+
+    def settings_on_disk(self) -> Settings:
+        return Settings.load(self.folder)
 
     def history(self) -> Journal:
         """It may be empty, if the vocabulary is there."""
@@ -136,7 +155,7 @@ class Store:
     def _name_guessed_encoding(self, stored: Stored, report: ChangeReport) -> None:
         """A wrong guess would garble the new words, and the change puts it on record."""
         encoding = stored.settings.encoding
-        if encoding and encoding != Settings.load(self.folder).encoding:
+        if encoding and encoding != self.settings_on_disk().encoding:
             way_out = self._how_to_record_encoding(after_change=not report.dry_run)
             if not report.dry_run:
                 way_out = f"run {interface.command('undo', self.path)}, and {way_out}"
@@ -215,7 +234,7 @@ class Store:
             report.notes.append(f"{error} The change has landed; the next command catches up.")
 
     def _has_effect(self, stored: Stored, change: Change) -> bool:
-        on_disk = Settings.load(self.folder)
+        on_disk = self.settings_on_disk()
         # Having noticed the encoding is not worth a change of its own.
         sets_something = replace(change.columns.settings, encoding=on_disk.encoding) != on_disk
         return bool(_writes_table(stored, change) or sets_something or len(change) or change.undoes)
@@ -254,12 +273,14 @@ class Store:
             before = meanwhile.submit(file_checksum, self.real)
             after = self._stage_table(stored, change) if writes_table else before.result()
 
-        on_disk = Settings.load(self.folder)
+        on_disk = self.settings_on_disk()
         if change.columns.settings != on_disk or not (self.folder / SETTINGS).exists():
             staging.write(SETTINGS, change.columns.settings.render())
         if change.reject or change.unreject:
             still_rejected = set(stored.rejected) - set(change.unreject)
             staging.write(REJECTED, render_rejected([*still_rejected, *change.reject]))
+        for name, content in change.side_files.items():
+            staging.write(name, content)
         if not (self.folder / GITIGNORE).exists():
             staging.write(GITIGNORE, b"history/\ncache/\n")
 
@@ -280,6 +301,7 @@ class Store:
             checksum_after=after,
             sheet=change.sheet,
             sheet_rows=change.sheet_rows,
+            git_conflict=change.git_conflict,
             user=_user_name(),
             message="" if message is None else str(message).strip(),
             word=change.after[stored.word_column].iloc[0]

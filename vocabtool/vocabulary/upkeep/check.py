@@ -9,7 +9,7 @@ import pandas as pd
 from vocabtool.errors import counted, quoted
 from vocabtool.interface import command, full_list, option
 from vocabtool.reports import some
-from vocabtool.vocabulary import leftovers
+from vocabtool.vocabulary import git, leftovers
 from vocabtool.vocabulary.deduplicate import Conflict, Merger
 from vocabtool.vocabulary.derive import Deriver
 from vocabtool.vocabulary.reports import ChangeReport
@@ -20,6 +20,7 @@ from vocabtool.vocabulary.series import (
     records,
     text_series,
 )
+from vocabtool.vocabulary.settings import REJECTED
 from vocabtool.vocabulary.storage.change import Change, differ, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep import suspects
@@ -96,11 +97,24 @@ def plan(vocabulary: Stored, fix: bool) -> tuple[Change | None, CheckReport]:
     checker.merge_duplicates()
     checker.check_order()
     checker.list_suspects()
+    checker.list_rejected_entries()
     encoding = vocabulary.settings.encoding
     if encoding:
         outcome = "It becomes UTF-8." if fix else f"{option('fix', True)} makes it UTF-8."
         report.notes.append(f"The file's encoding, {encoding}, lacks most letters. {outcome}")
     return checker.change() if fix else None, report
+
+
+def note_unmarked_conflict(vocabulary: Stored, report: CheckReport) -> None:
+    """git cannot mark a conflict in a file such as Parquet, which then looks whole."""
+    if vocabulary.file is None or not git.untouched_binary_conflict(vocabulary.file):
+        return
+    report.counts["git conflict"] = 1
+    report.notes.append(
+        "git could not merge this file, so it lacks the other side's edits. In its folder, get "
+        f"that side with: {git.how_to_get_theirs(vocabulary.file)}. Compare the two with "
+        f"{command('diff')}, and bring over what you need before git add."
+    )
 
 
 class _Checker:
@@ -231,6 +245,18 @@ class _Checker:
         self.note("typographic twin", suspects.typographic_twins(self.vocabulary, words))
         self.note("bad shorten cell", suspects.bad_shorten_cells(self.vocabulary))
         self.note("clashing misreading", suspects.clashing_misreadings(self.vocabulary))
+
+    def list_rejected_entries(self) -> None:
+        """As when one editor adds a word, and another rejects it."""
+        if not self.vocabulary.rejected:
+            return
+        keys = self.vocabulary.keys
+        is_rejected = self.vocabulary.has_rejected(keys) & ~self.is_dropped
+        problem = (
+            f"it is an entry, and also rejected. Take it out with {command('remove')}, "
+            f"or delete its line in {REJECTED} to keep it."
+        )
+        self.note("rejected entry", pd.Series(problem, keys.index[is_rejected]))
 
     def change(self) -> Change:
         is_repaired = differ(self.rows, self.original) & ~self.is_dropped

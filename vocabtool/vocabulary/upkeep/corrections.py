@@ -38,8 +38,19 @@ def three_way(
     was: Row, edited_row: Row, stored: Row, columns: Columns, on_conflict: OnConflict
 ) -> Row:
     """The stored row with the sheet's edits. Raises `Conflict` where both changed a cell."""
+    result, conflicts = merged_cells(was, edited_row, stored, columns, on_conflict)
+    if conflicts:
+        raise conflicts[0]
+    return result
+
+
+def merged_cells(
+    was: Row, edited_row: Row, stored: Row, columns: Columns, on_conflict: OnConflict = "hold"
+) -> tuple[Row, list[Conflict]]:
+    """The stored row with the edits, and the cells that both changed, which stay as stored."""
     word_column = columns.word_column
     result = dict(stored)
+    conflicts = []
     for name, edited in edited_row.items():
         now = clean(stored[name]) if name == word_column else tidy(stored[name])
         if edited in (was[name], now):
@@ -51,11 +62,11 @@ def three_way(
         elif on_conflict == "replace":
             result[name] = edited
         else:
-            raise Conflict(name, edited, now)
+            conflicts.append(Conflict(name, edited, now))
     variants = lists.split_cell(result.get("variants", ""))
     if result != stored and result[word_column] in variants:  # a variant has become the word
         result["variants"] = lists.join_cell(one for one in variants if one != result[word_column])
-    return result
+    return result, conflicts
 
 
 def _with_both_changes(was: str, edited: str, now: str) -> str:

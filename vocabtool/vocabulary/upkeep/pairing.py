@@ -5,7 +5,7 @@ from difflib import get_close_matches
 import pandas as pd
 
 from vocabtool.vocabulary.intake.incoming import EXPORT_ID, KEY, cell_columns
-from vocabtool.vocabulary.series import positions_in
+from vocabtool.vocabulary.series import positions_in, text_series
 from vocabtool.vocabulary.storage.change import with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep.baseline import ADDED, REMOVED, REPEATED, Baseline
@@ -71,3 +71,24 @@ def _with_cells_kept(origins: pd.Series, sheet: pd.DataFrame, merged: pd.DataFra
     now = sheet.loc[origins.index].fillna(was)
     is_kept = (was == "") | (now == was)
     return origins[is_kept.all(axis="columns")]
+
+
+def renamed(
+    new_keys: pd.Series, lost_keys: pd.Series, now: pd.DataFrame, before: pd.DataFrame
+) -> pd.Series:
+    """The lost row behind each new one that has just its cells, or its cells and a like word."""
+    new_cells = _telling_cells(now.loc[new_keys.index])
+    lost_cells = _telling_cells(before.loc[lost_keys.index])
+    found = positions_in(new_cells, lost_cells)
+    found = found[found >= 0]
+    origins = pd.Series(lost_cells.index[found], found.index)
+    alike = _by_likeness(new_keys.drop(origins.index), lost_keys.drop(origins))
+    return pd.concat([origins, _with_cells_kept(alike, now, before)])
+
+
+def _telling_cells(rows: pd.DataFrame) -> pd.Series:
+    """Each row's cells as one text, for the rows that have some and that no other is like."""
+    joined = text_series([""] * len(rows), rows.index)
+    for _, cells in rows.items():
+        joined += cells + "\t"
+    return joined[(joined.str.strip() != "") & ~joined.duplicated(keep=False)]

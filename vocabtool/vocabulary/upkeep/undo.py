@@ -7,6 +7,7 @@ import pandas as pd
 from vocabtool.errors import VocabtoolError, counted, quoted
 from vocabtool.interface import full_list
 from vocabtool.reports import some
+from vocabtool.vocabulary import git
 from vocabtool.vocabulary.reports import ChangeReport
 from vocabtool.vocabulary.series import records
 from vocabtool.vocabulary.settings import Settings
@@ -57,6 +58,10 @@ def plan(store: Store, vocabulary: Stored) -> tuple[Change, UndoReport]:
     if is_untouched and needs_backup:
         backup = store.journal.file_before(record, store.real)
     exact = is_untouched and (backup is not None or not needs_backup)
+    marked_files = record.git_conflict or {}
+    if record.git_conflict is not None:  # markers come back only while git can merge them again
+        paths = [store.real, *(store.folder / name for name in marked_files)]
+        exact = exact and any(map(git.is_unmerged, paths))
 
     reversal = _Reversal(vocabulary, store.journal.read_change(record))
     change = reversal.change()
@@ -68,9 +73,12 @@ def plan(store: Store, vocabulary: Stored) -> tuple[Change, UndoReport]:
         names = record.columns_before
         change.restore = backup
         change.delete = record.checksum_before is None
+        change.side_files = {name: text.encode("latin-1") for name, text in marked_files.items()}
     else:
         names = _without_emptied_columns(vocabulary, change, record)
         report.left = reversal.left
+    if record.git_conflict is not None and not exact:
+        report.notes.append("That change merged a git conflict, so the other side's edits go.")
     if change.delete:
         report.notes.append("That change created the file, so the file goes.")
     settings = _earlier_settings(vocabulary.settings, record, exact)
