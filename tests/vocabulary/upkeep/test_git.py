@@ -115,6 +115,7 @@ def test_a_cell_that_both_changed(cli):
         ("word,a,b\nx,1,1\n", "word,a\nx,2\n", "word,a,b\nx,1,3\n", ["x,2"], [("x", "b", "3")]),
         ("word,a,b\nx,,\n", "word,a,b\nx,,\ny,1,\n", "word,a,b\nx,,\ny,,2\n", ["x,,", "y,1,2"], []),
         ("word,forms\nx,a|b\n", "word,forms\nx,b\n", "word,forms\nx,a|b|c\n", ["x,b|c"], []),
+        ("word,en\nx,a|b\n", "word,en\nx,b\n", "word,en\nx,a|b|c\n", ["x,b|c"], []),
         ("word,a\nPumpe,\n", "word,a\nPumpen,\n", "word,a\nPumpe,1\n", ["Pumpen,1"], []),
         ("word,a,b\nx,1,\n", "word,a,b\nz,1,\n", "word,a,b\nx,1,2\n", ["z,1,2"], []),
         ("word,a\nx,1\nx,2\n", "word,a\nx,1\n", "word,a\nx,1\nx,2\ny,\n", ["x,1", "y,"], []),
@@ -128,6 +129,17 @@ def test_either_way_round(vocabulary, step, base, one, other, merged, lost):
     assert losses(report) == [(word, name, None, value) for word, name, value in lost]
     assert report.hand_edits == []
     assert report.ok == (not lost)
+
+
+@pytest.mark.parametrize(
+    ("theirs", "merged", "lost"),
+    [("yard|wharf", "yard|dock|wharf", []), ("slip|wharf", "yard|dock", ["slip|wharf"])],
+)
+def test_any_cell_is_a_list_while_both_sides_keep_an_item(vocabulary, theirs, merged, lost):
+    assert conflict(werft("Werft,yard,"), werft("Werft,yard|dock,"), werft(f"Werft,{theirs},"))
+    report = vocabulary.check(fix=True)
+    assert entries()["Werft"]["en"] == merged
+    assert [loss.lost for loss in report.losses] == lost
 
 
 def test_a_rename_takes_its_derived_cells_along(vocabulary):

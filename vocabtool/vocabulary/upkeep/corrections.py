@@ -61,6 +61,8 @@ def merged_cells(
             result[name] = _with_both_changes(was[name], edited, now)
         elif on_conflict == "replace":
             result[name] = edited
+        elif columns.takes_several(name) and _share_an_item(was[name], edited, now):
+            result[name] = _with_both_changes(was[name], edited, now)
         else:
             conflicts.append(Conflict(name, edited, now))
     variants = lists.split_cell(result.get("variants", ""))
@@ -69,12 +71,18 @@ def merged_cells(
     return result, conflicts
 
 
+def _share_an_item(was: str, edited: str, now: str) -> bool:
+    """Whether both sides edited the cell as a list, as from `bay` to `bay|cove` and `bay|inlet`."""
+    return bool(set(lists.split_cell(was)).intersection(*map(lists.split_cell, [edited, now])))
+
+
 def _with_both_changes(was: str, edited: str, now: str) -> str:
     before = set(lists.split_cell(was))
     after = lists.split_cell(edited)
     deleted = before.difference(after)
     not_deleted = [item for item in lists.split_cell(now) if item not in deleted]
-    return united(lists.join_cell(not_deleted), [item for item in after if item not in before])
+    added = [item for item in after if item not in before]
+    return united(lists.join_cell(not_deleted), added, written=tidy)
 
 
 def find_corrections(
