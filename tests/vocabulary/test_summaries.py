@@ -117,3 +117,27 @@ def test_the_log_names_the_word_that_was_set(vocabulary):
     vocabulary.extend([{"word": "Deich", "en": "dike"}])
     vocabulary.set("deich", {"en": "dyke"})
     assert vocabulary.log().entries[0].summary == "set Deich: 1 updated"
+
+
+def test_the_log_of_a_word_names_no_source_for_set(vocabulary):
+    vocabulary.extend([{"word": "Deich", "en": "dike"}])
+    vocabulary.set("Kai", {"en": "quay"})
+    assert vocabulary.log("Kai").entries[0].summary.startswith('set: added "Kai"')
+
+
+def test_differing_cells_get_their_way_out_once(vocabulary):
+    rows = [{"word": "Kai", "en": en} for en in ["quay", "wharf", "pier"]]
+    assert str(vocabulary.extend(rows)).count("keep both values") == 1
+    assert "keep both values" not in str(vocabulary.extend([{"word": "", "en": "x"}]))
+    assert vocabulary.extend(rows, on_conflict="both").held == 0
+
+
+def test_a_held_sheet_is_not_advised_to_one_who_asked_for_it(vocabulary):
+    rows = [{"word": "Kai", "en": f"quay {number}"} for number in range(15)]
+    assert "writes them all" in str(vocabulary.extend(rows))
+    assert "writes them all" not in str(vocabulary.extend(rows, held="held.csv"))
+
+
+def test_a_dry_undo_does_not_say_that_it_took_back(vocabulary):
+    vocabulary.extend(["a"])
+    assert "would take back change 1" in str(vocabulary.undo(dry_run=True))

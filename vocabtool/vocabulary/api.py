@@ -537,6 +537,7 @@ class _HeldFile:
             report.notes.append(f"{error} The change has landed, but the held rows are not there.")
             return report
         if self._path is not None:
+            report.has_held_sheet = True
             report.notes += [*self._outputs.notes, f"The held rows are in {self._path}."]
         return report
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from vocabtool.errors import quoted
 from vocabtool.files import lists
+from vocabtool.interface import option
 from vocabtool.vocabulary.columns import Columns
 from vocabtool.vocabulary.intake.incoming import FATE, REASON, Fate, same_fate
 from vocabtool.vocabulary.intake.inputs import OnConflict
@@ -29,6 +30,7 @@ from vocabtool.words import clean, tidy
 Row: TypeAlias = dict[str, str]
 
 POSITION = " position"  # of a row in the vocabulary, or NEW
+VERSUS = " here and "  # between the two values in a conflict's reason
 
 
 class Conflict(Exception):
@@ -41,9 +43,22 @@ class Conflict(Exception):
 
     def reason(self, word: str, other_place: str) -> str:
         return (
-            f"{quoted(word)} has {self.column} {quoted(self.new)} here "
-            f"and {quoted(self.old)} in {other_place}."
+            f"{quoted(word)} has {self.column} {quoted(self.new)}{VERSUS}"
+            f"{quoted(self.old)} in {other_place}."
         )
+
+
+def conflict_notes(incoming: pd.DataFrame, on_conflict: OnConflict) -> list[str]:
+    """The way out for rows that a differing cell holds, said once for all of them."""
+    if on_conflict != "hold":
+        return []
+    reasons = incoming.loc[incoming[FATE] == Fate.HELD, REASON]
+    if not any(VERSUS in reason for reason in reasons):
+        return []
+    return [
+        f"Where a cell differs, correct it, keep both values with {option('on_conflict', 'both')}, "
+        f"or overwrite the earlier one with {option('on_conflict', 'replace')}."
+    ]
 
 
 def deduplicate(

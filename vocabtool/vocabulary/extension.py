@@ -16,7 +16,7 @@ from vocabtool.files.tables import Table
 from vocabtool.interface import command, option
 from vocabtool.vocabulary import leftovers, procedure
 from vocabtool.vocabulary.columns import Columns
-from vocabtool.vocabulary.deduplicate import united
+from vocabtool.vocabulary.deduplicate import conflict_notes, united
 from vocabtool.vocabulary.derive import Deriver, Function, built_in
 from vocabtool.vocabulary.intake.admit import admit
 from vocabtool.vocabulary.intake.capitals import capitals_notes
@@ -70,6 +70,7 @@ def plan(
             functions=functions,
             fill_stems=sets_language,
         )
+        notes += conflict_notes(incoming, options.on_conflict)
         notes += capitals_notes(vocabulary, incoming, admitted, change)
         for table in chain.from_iterable(inputs):
             if table.dictionary and not vocabulary.settings.key_column:

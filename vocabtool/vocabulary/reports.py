@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from vocabtool.errors import counted
 from vocabtool.interface import command, option
-from vocabtool.reports import Report, some
+from vocabtool.reports import NOT_JSON, Report, some
 
 SHOWN_CHANGES = 50
 
@@ -75,6 +75,7 @@ class ExtendReport(ChangeReport):
     held_rows: list[HeldRow]
     refused: bool = False  # `strict` met a held row
     is_new: bool = False  # there was no vocabulary of this name
+    has_held_sheet: bool = field(default=False, metadata=NOT_JSON)
 
     def headline(self) -> str:
         fates = ["added", "updated", "unchanged", "held"]
@@ -84,7 +85,8 @@ class ExtendReport(ChangeReport):
         return f"{counted(self.read, 'row')} read: {counts}"
 
     def details(self) -> list[str]:
-        lines = some(self.held_rows, f"{option('held', 'SHEET')} writes them all to a sheet.")
+        advice = f"{option('held', 'SHEET')} writes them all to a sheet."
+        lines = some(self.held_rows, "" if self.has_held_sheet else advice)
         if self.is_new and self.changed and self.vocabulary:
             done = "would be created" if self.dry_run else "was created"
             lines.insert(0, f"  A new vocabulary {done}, since there was none of this name.")

@@ -28,7 +28,7 @@ from vocabtool.vocabulary.intake.incoming import FATE, KEY, Fate, held_rows
 from vocabtool.vocabulary.intake.inputs import Importing, read_input, word_list
 from vocabtool.vocabulary.reports import SHOWN_CHANGES, ChangeReport
 from vocabtool.vocabulary.series import for_series, records, text_series
-from vocabtool.vocabulary.storage.change import Change, with_columns
+from vocabtool.vocabulary.storage.change import FILE, Change, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep.corrections import derived_anew
 from vocabtool.words import clean
@@ -296,6 +296,7 @@ def _as_input(
     options = Importing(column=1, add_columns=True)
     tables = read_input(edited if add_columns else edited[wanted], vocabulary, options)
     incoming, columns = gather([tables], vocabulary, options, notes=[])
+    incoming[FILE] = ""  # or the log would name a source that the editor never gave
     for name in set(edits.cells).intersection(columns.typed_values) - {word_column}:
         # Otherwise 1.50 would differ from the stored 1.5 each time.
         as_read_back = partial(vocabulary.cells.as_read_back, columns.names.index(name))

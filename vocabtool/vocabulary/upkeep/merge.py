@@ -12,6 +12,7 @@ from vocabtool.files.tables import Table
 from vocabtool.interface import command, option
 from vocabtool.vocabulary import extension
 from vocabtool.vocabulary.columns import ROW_ID
+from vocabtool.vocabulary.deduplicate import conflict_notes
 from vocabtool.vocabulary.intake.admit import admit, hold_bad_flags
 from vocabtool.vocabulary.intake.exported import Exported, hidden_sheet
 from vocabtool.vocabulary.intake.gather import gather
@@ -123,6 +124,7 @@ def plan(
             "already, so this merge is not on record. To take them back, edit a new export."
         )
 
+    notes += conflict_notes(incoming, options.on_conflict)
     report = MergeReport(
         **account(incoming, word_column),
         notes=notes,

@@ -28,7 +28,8 @@ class UndoReport(ChangeReport):
     left: list[str] = field(default_factory=list)  # what has changed again since, and stays
 
     def headline(self) -> str:
-        return f"took back change {self.number} ({self.change})"
+        verb = "would take" if self.dry_run else "took"
+        return f"{verb} back change {self.number} ({self.change})"
 
     def details(self) -> list[str]:
         return some(self.left, f"{full_list('left')} lists them all.")
