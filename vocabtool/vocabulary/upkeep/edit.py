@@ -31,7 +31,7 @@ from vocabtool.vocabulary.series import for_series, records, text_series
 from vocabtool.vocabulary.storage.change import FILE, Change, with_columns
 from vocabtool.vocabulary.storage.stored import Stored
 from vocabtool.vocabulary.upkeep.corrections import derived_anew
-from vocabtool.words import clean
+from vocabtool.words import clean, tidy
 
 ALWAYS_WELCOME = ["shorten", *LIST_COLUMNS]  # they cannot be typing errors
 
@@ -75,7 +75,7 @@ class Edits:
         for name, unwanted in self.remove.items():
             row[name] = _without(row[name], lists.split_cell(unwanted))
         for name, wanted in self.add.items():
-            row[name] = united(row[name], lists.split_cell(wanted))
+            row[name] = united(row[name], lists.split_cell(wanted), written=tidy)
         return row
 
 

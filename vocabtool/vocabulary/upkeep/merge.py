@@ -150,7 +150,8 @@ def _require_export(vocabulary: Stored, file: str, tables: list[Table]) -> Expor
         cause = f"is an export of {exported.vocabulary_name}"
     raise VocabtoolError(
         f"{file}: it {cause}, so it cannot be merged. "
-        f"Add its words with: {command('extend', vocabulary.place, file)}"
+        "Corrections need an export to ODS or XLSX. To add its words as they are, "
+        f"beside the old ones, run: {command('extend', vocabulary.place, file)}"
     )
 
 

@@ -32,7 +32,7 @@ class Loss:
         place = f"{quoted(self.word)}, {self.column}" if self.word else f"setting {self.column}"
         lost = quoted(self.lost, limit=len(self.lost))
         if self.kept is None:
-            return f"{place}: one side removed it, so the other's edit is left out: {lost}."
+            return f"{place}: one side removed or renamed it, so this edit is left out: {lost}."
         kept = quoted(self.kept, limit=len(self.kept))
         return f"{place}: both sides changed it. {kept} stays, and {lost} is left out."
 
