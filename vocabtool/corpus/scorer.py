@@ -103,11 +103,14 @@ class Scorer:
             self.model.statistics.lengths = self.fitted_texts.measure(self.model)
         return self.model
 
+    @cached_property
+    def _fitted_lengths(self) -> Lengths | None:
+        return fitted_lengths(self.measured_model)
+
     def lengths_for(self, texts: Texts) -> Lengths:
         """What a budget is found from: the fitted texts, or failing those the texts at hand."""
-        fitted = fitted_lengths(self.measured_model)
-        if fitted is not None:
-            return fitted
+        if self._fitted_lengths is not None:
+            return self._fitted_lengths
         if not hasattr(texts, "statistics"):  # a Dask Series that is shortened lazily
             texts.count(self.lookup)
         at_hand = Lengths.of(texts.measure(self.model), texts.statistics.tokens)

@@ -1,6 +1,6 @@
 """How a kernel's annotations are read, and how its arguments cross into machine code."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, get_args, get_type_hints
 
@@ -27,15 +27,25 @@ def element_type(hint: Any) -> np.dtype[Any]:
     return np.dtype(hint)
 
 
-def as_words(owner: Any, values: Iterable[Any]) -> Iterator[int]:
+def as_words(owner: Any, values: Iterable[Any]) -> list[int]:
     """Arguments as a C struct holds them: a word for an int, an address and a size for an array."""
-    for (name, hint), value in zip(members(owner).items(), values, strict=True):
+    words: list[int] = []
+    for (name, hint, dtype), value in zip(_layout(owner), values, strict=True):
         if hint is int:
-            yield value
-        elif is_group(hint):
-            yield from as_words(hint, value)
-        elif value.dtype == element_type(hint) and value.flags.c_contiguous:
-            yield value.ctypes.data
-            yield value.size
+            words.append(value)
+        elif dtype is None:
+            words += as_words(hint, value)
+        elif value.dtype == dtype and value.flags.c_contiguous:
+            words += (value.ctypes.data, value.size)
         else:
-            raise TypeError(f"{owner.__name__}: {name} must be contiguous {element_type(hint)}")
+            raise TypeError(f"{owner.__name__}: {name} must be contiguous {dtype}")
+    return words
+
+
+@cache
+def _layout(owner: Any) -> list[tuple[str, Any, np.dtype[Any] | None]]:
+    """Each member's name and annotation, and an array's type of element."""
+    return [
+        (name, hint, None if hint is int or is_group(hint) else element_type(hint))
+        for name, hint in members(owner).items()
+    ]

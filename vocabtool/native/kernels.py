@@ -51,8 +51,8 @@ def kernel(function: Function) -> Function:
         if compiled is None:
             with _loading:
                 compiled = compiled or _load(function)
-        values = signature.bind(*arguments, **keywords).args
-        words = list(as_words(function, values))
+        values = signature.bind(*arguments, **keywords).args if keywords else arguments
+        words = as_words(function, values)
         packed = (ctypes.c_int64 * len(words))(*words)
         return compiled(ctypes.addressof(packed))
 

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from typing import TypeVar
 
 from vocabtool.errors import VocabtoolError
@@ -14,6 +15,7 @@ Result = TypeVar("Result")
 
 # Each holds a few blocks in memory, and more would wait for the steps that run in order.
 MOST_THREADS = 8
+SMALL = 1 << 15  # bytes or tokens, which take less time than starting a thread
 
 
 def thread_count() -> int:
@@ -26,9 +28,31 @@ def thread_count() -> int:
 
 
 def threaded(
-    function: Callable[[Item], Result], items: Iterable[Item], *, serial: bool = False
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    *,
+    serial: bool = False,
+    size: Callable[[Item], int] | None = None,
 ) -> Iterator[Result]:
-    """`map` on threads. With `serial`, one thread takes all, so the function may keep state."""
+    """`map` on threads. With `serial`, one thread takes all, so the function may keep state.
+
+    With each item's `size`, the first one starts no thread if it is small. It may be the only one.
+    """
+    items = iter(items)
+    head = list(islice(items, 1))
+    if head and size and size(head[0]) <= SMALL:
+        yield function(head.pop())
+        head = list(islice(items, 1))
+    if head:
+        # An iterator lets go of its list, so the first item does not stay in memory.
+        items = chain(iter(head), items)
+        del head
+        yield from _on_threads(function, items, serial)
+
+
+def _on_threads(
+    function: Callable[[Item], Result], items: Iterable[Item], serial: bool
+) -> Iterator[Result]:
     workers = 1 if serial else thread_count()
     pool = ThreadPoolExecutor(workers)
     running: deque[Future[Result]] = deque()

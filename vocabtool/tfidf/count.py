@@ -82,8 +82,11 @@ def read_tokens(blocks: Iterable[pa.Array], lookup: Lookup, *, keep_tokens: bool
     spellings = _Spellings(lookup)
     counter = _Counter(lookup)
     spool = Spool()
-    found = threaded(partial(_find, lookup), _with_positions(blocks))
-    for block, new_spellings in threaded(spellings.number, found, serial=True):
+    found = threaded(
+        partial(_find, lookup), _with_positions(blocks), size=lambda given: given.texts.nbytes
+    )
+    numbered = threaded(spellings.number, found, serial=True, size=lambda one: len(one.spans.data))
+    for block, new_spellings in numbered:
         counter.add_spellings(new_spellings)
         counter.count(block)
         if keep_tokens:

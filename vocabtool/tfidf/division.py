@@ -66,6 +66,8 @@ def rejoined(texts: Strings, lookup: Lookup) -> Strings:
 def _suspect_line_ends(data: U8, borders: I64) -> I64:
     """The line feeds that may follow a hyphen, by one byte. Most blocks have none."""
     line_ends = np.flatnonzero(data == ord("\n"))
+    if not len(line_ends):
+        return line_ends
     ends_text = borders[np.searchsorted(borders, line_ends + 1)] == line_ends + 1
     line_ends = line_ends[~ends_text]
     last = line_ends - 1

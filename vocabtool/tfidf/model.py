@@ -108,18 +108,22 @@ class Model:
     def tf(self, counts: I32, lengths: I64, repeats: I64) -> F64:
         """The counts of several texts, with each text's length and its number of counts."""
         length = None
-        if arity(self.options.part("tf").function) > 1:
+        if self._arities["tf"] > 1:
             length = np.repeat(lengths.astype(float), repeats)
         mean_length = 1.0
         if self.statistics.tokens:
             mean_length = self.statistics.tokens / self.statistics.texts
         return _finite("tf", self._apply("tf", counts.astype(float), length, mean_length))
 
+    @cached_property
+    def _arities(self) -> dict[str, int]:
+        return {part: arity(self.options.part(part).function) for part in ("tf", "idf")}
+
     def _apply(self, part: str, *arguments: Any) -> F64:
         """Call the tf or idf function with as many of the arguments as it takes."""
         function = self.options.part(part).function
         with np.errstate(all="ignore"):
-            values = np.asarray(function(*arguments[: arity(function)]), float)
+            values = np.asarray(function(*arguments[: self._arities[part]]), float)
         return np.broadcast_to(values, len(arguments[0]))  # it may have returned one number
 
     def _positions(self, terms: Strings) -> I32:

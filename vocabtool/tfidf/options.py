@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias, TypeGuard, get_args
 
 from vocabtool.errors import VocabtoolError, quoted, require_choice, require_whole
@@ -174,7 +175,12 @@ def _is_finite_number(value: Any) -> bool:
 
 def share(keyword: str, value: Share) -> Fraction:
     """Exactly as written: 0.3 of 10 tokens is 3."""
-    text = str(value).strip().replace(",", ".")
+    return _share(keyword, str(value))
+
+
+@lru_cache  # a service asks for the same one with every text
+def _share(keyword: str, value: str) -> Fraction:
+    text = value.strip().replace(",", ".")
     with suppress(ValueError):
         # The shortest digits of the float are those that were typed; its binary value is not.
         number = Fraction(repr(float(text.removesuffix("%"))))

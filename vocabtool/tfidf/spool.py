@@ -71,5 +71,7 @@ class Spool:
 
     def map(self, function: Callable[[Block], Result], description: str) -> Iterator[Result]:
         """The function of each block, in order, on all cores."""
-        results = threaded(lambda place: function(self.read(place)), self.places)
+        results = threaded(
+            lambda place: function(self.read(place)), self.places, size=lambda place: place.tokens
+        )
         return tracked(results, description, len(self.places))
