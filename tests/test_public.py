@@ -6,7 +6,8 @@ import os
 import re
 import subprocess
 import sys
-from typing import Literal, get_args, get_overloads, get_type_hints
+from collections.abc import Callable
+from typing import Any, Literal, get_args, get_overloads, get_type_hints
 
 import pandas as pd
 import pytest
@@ -76,8 +77,9 @@ def test_each_signature_has_the_options_as_they_are_defined(call):
     defaults = dict.fromkeys(expected)
     if call is vt.TfidfVectorizer:  # it follows scikit-learn's conventions
         expected["norm"] |= Literal["formula"]
+        expected["tokenizer"] |= Callable[..., Any]
         defaults |= dataclasses.asdict(Options(formula="sklearn"))
-        defaults |= {"norm": "formula", "max_df": 1.0, "stop_words": None}
+        defaults |= {"norm": "l2", "min_df": 1, "max_df": 1.0, "stop_words": None}
     if call is vt.scan:
         defaults["vocabulary"] = inspect.Parameter.empty
     assert {name: types(call)[name] for name in expected} == expected

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from vocabtool.corpus.labels import Labels
 from vocabtool.corpus.model import AnyTexts, Tfidf
 from vocabtool.corpus.parameters import MODEL_OPTIONS, Words, documented, given_options
-from vocabtool.corpus.scikit import TextStep, read_stop_words
+from vocabtool.corpus.scikit import TextStep, keep_parameters, read_stop_words
 from vocabtool.files.frames import series_as_text
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
 from vocabtool.tfidf.options import Amount, Idf, Selection, Share, Tf, Unknown
@@ -57,7 +57,7 @@ class Shortener(TextStep, auto_wrap_output_keys=None):  # type: ignore[call-arg]
         stop_words: Words | None = None,
     ) -> None:
         names = ["keep", "max_tokens", "lowercase", "use_labels", *MODEL_OPTIONS]
-        self._keep_parameters(locals(), names)
+        keep_parameters(self, locals(), names)
 
     def fit(self, raw_documents: AnyTexts, y: Any = None) -> Self:
         """Learn the terms' weights and the budget. Returns this step, with the `Tfidf` as `model_`.

@@ -17,5 +17,6 @@ scores      each text's terms and their scores
 ranks       scores times factors (`factors` computes those of each term, `labels` counts for them)
 budget      the number of tokens for each text that keeps a share; `threshold` is its counterpart
 select      which tokens stay (`top` finds a text's best, `joining` writes the texts)
+ngrams      counts of words and n-grams, for the vectorizer
 tables      scores as tables and as a sparse matrix
 """
