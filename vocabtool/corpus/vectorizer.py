@@ -252,8 +252,8 @@ class TfidfVectorizer(EngineVectorizer):
     def _fit_own_model(self, raw_documents: Any) -> None:
         """Fit a `Tfidf` if the options or the texts need one, and else forget an earlier one."""
         require_documents(raw_documents)
-        vars(self).pop("model_", None)
-        vars(self).pop("order_", None)
+        self.__dict__.pop("model_", None)
+        self.__dict__.pop("order_", None)
         ours = self._our_choices()
         if self._splits_plain_words() and are_token_lists(raw_documents):
             ours.append("lists of tokens")
