@@ -15,11 +15,6 @@ from vocabtool.errors import VocabtoolError
 def require_documents(given: Any) -> None:
     if given is None:
         raise VocabtoolError("raw_documents is None. Give the texts: a list, a Series or a Path.")
-    if isinstance(given, str):  # the first sentence is scikit-learn's, which programs match
-        raise VocabtoolError(
-            "Iterable over raw text documents expected, string object received. "
-            "Put one text in a list, and a file's name in a Path."
-        )
 
 
 def without_none(given: Any) -> Any:

@@ -179,9 +179,12 @@ class TfidfVectorizer(EngineVectorizer):
         texts = self._for_scikit(raw_documents)
         if "_tfidf" not in vars(self):
             return super().transform(texts)  # says that it is not fitted
-        # Their own check of that takes longer than counting one text.
+        from sklearn import config_context
+
+        # Their `transform` checks the fit and the norm again, which is slower than counting a text.
         counts = super(ScikitVectorizer, self).transform(texts)
-        return self._tfidf.transform(counts, copy=False)
+        with config_context(skip_parameter_validation=True):
+            return self._tfidf.transform(counts, copy=False)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """Return the term of each column.
@@ -224,6 +227,8 @@ class TfidfVectorizer(EngineVectorizer):
         is_subclass = type(self) is not TfidfVectorizer
         if self.input != "content" or self._has_own_functions() or is_subclass:
             return raw_documents
+        if isinstance(raw_documents, str):
+            return raw_documents  # which scikit-learn refuses
         return as_strings(raw_documents)
 
     def _our_choices(self) -> list[str]:
