@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral
 
+from vocabtool import interface
 from vocabtool.interface import option
 
 LIKENESS = 0.75  # of a name and its typing error, by difflib's ratio
@@ -28,6 +29,8 @@ def os_errors(place: object, action: str) -> Iterator[None]:
     except OSError as error:
         cause = (error.strerror or str(error)).rstrip(".")
         cause = cause[:1].lower() + cause[1:]
+        if interface.on_windows and isinstance(error, PermissionError):
+            cause += ". If it is open in Excel or another program, close it there"
         raise VocabtoolError(f"{place}: cannot {action}: {cause}.") from error
 
 

@@ -4,10 +4,12 @@ A message says `--min-df 5` on the command line, and `min_df=5` in Python.
 """
 
 import os
+import re
 import shlex
 from collections.abc import Mapping
 
 on_command_line = False  # the command line sets this while it runs
+on_windows = os.name == "nt"
 
 FLAGS = {"vocabulary": "--vocab", "source": "--from", "output": "-o"}  # the others follow a rule
 VOCABULARY_METHODS = [
@@ -73,9 +75,20 @@ def full_list(attribute: str) -> str:
 def shell_words(*words: object) -> str:
     """Quoted as this system's shell needs them."""
     texts = [str(word) for word in words]
-    if os.name == "nt":
-        return " ".join(f'"{text}"' if " " in text else text for text in texts)
+    if on_windows:
+        return " ".join(map(_windows_word, texts))
     return shlex.join(texts)
+
+
+def _windows_word(text: str) -> str:
+    """For both cmd and PowerShell; where no spelling serves both, for PowerShell."""
+    if re.fullmatch(r"[\w.:/\\=+%-]+", text):
+        return text
+    # Between double quotes, PowerShell reads $name, backticks and curly quotes as its own.
+    if re.search(r"\$[\w{(?^$:]|[`“”„]", text):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", text) + "'"
+    text = re.sub(r'(\\+)(?="|$)', r"\1\1", text)  # or they would escape the quote after them
+    return '"' + text.replace('"', '""') + '"'
 
 
 def _literal(value: object) -> str:

@@ -118,7 +118,6 @@ def test_file_names_need_not_be_utf8(cli):
     assert read(f"{name}.out") == "Welle Welle\n\n"
 
 
-@posix
 def test_a_closed_pipe_ends_quietly():
     write("in.txt", "a b c d e f g h\n" * 100_000)
     command = [*VOCABTOOL, "score", "in.txt"]

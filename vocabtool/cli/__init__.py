@@ -7,6 +7,7 @@ editing     the other commands on a vocabulary
 analysing   the commands on a corpus
 demo        the main commands, run on the sample data
 terminal    summaries and progress bars
+streams     standard streams that are closed or redirected
 completion  what the Tab key offers
 """
 
@@ -26,7 +27,10 @@ def main() -> None:
     interruptions = _Interruptions()
     try:
         interruptions.listen()
-        _stand_in_for_closed_streams()
+        from vocabtool.cli import streams
+
+        streams.stand_in_for_closed()
+        streams.recognise_a_closed_pipe()
         from vocabtool.cli.app import run
 
         os._exit(run(sys.argv[1:]))
@@ -56,13 +60,3 @@ class _Interruptions:
         sys.unraisablehook = lambda *_: None
         sys.excepthook = lambda *_: None
         raise KeyboardInterrupt
-
-
-def _stand_in_for_closed_streams() -> None:
-    """Or the next file to be opened would get a stream's number, and what is meant for it."""
-    if sys.stdin is None:
-        sys.stdin = os.fdopen(os.open(os.devnull, os.O_RDONLY))
-    if sys.stdout is None:  # opened for reading, so that data is not lost in silence
-        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
-    if sys.stderr is None:
-        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w")

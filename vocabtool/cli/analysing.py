@@ -8,7 +8,7 @@ from typer import Context
 
 import vocabtool as vt
 from vocabtool.cli import options as shared
-from vocabtool.cli.options import argument, choice, chosen, file, flag, value
+from vocabtool.cli.options import choice, chosen, file, flag, value
 from vocabtool.cli.terminal import data_target, show
 
 
@@ -208,7 +208,7 @@ def formulas(json: shared.Json = False) -> None:
 
 def cluster(
     context: Context,
-    data: Annotated[list[Path], argument("DATA", Path)],
+    data: Annotated[list[Path], shared.input_files("DATA")],
     label: shared.Label = None,
     k: Annotated[
         str | None, value("RANGE", "The numbers of clusters to try. By default, 2-10.", "--k", "-k")

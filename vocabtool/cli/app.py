@@ -1,6 +1,5 @@
 """The list of commands, and the one place where an error becomes a message."""
 
-import io
 import sys
 from contextlib import suppress
 from typing import Annotated
@@ -9,7 +8,16 @@ import typer
 
 import vocabtool
 from vocabtool import interface, reports
-from vocabtool.cli import INTERRUPTED, analysing, completion, demo, editing, entries, terminal
+from vocabtool.cli import (
+    INTERRUPTED,
+    analysing,
+    completion,
+    demo,
+    editing,
+    entries,
+    streams,
+    terminal,
+)
 from vocabtool.errors import VocabtoolError, os_errors
 
 BAD_INPUT = 2
@@ -50,9 +58,7 @@ def _before_the_command(version: Version = False, show_completion: completion.Sh
 
 def run(arguments: list[str]) -> int:
     """Run one command, and return its exit status."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    streams.set_encoding()
     interface.on_command_line = True
     reports.files_have_landed = False
     try:

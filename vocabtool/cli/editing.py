@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def extend(
     context: Context,
     vocab: shared.Vocab,
-    files: Annotated[list[Path], argument("FILE", Path)],
+    files: Annotated[list[Path], shared.input_files("FILE")],
     column: shared.Column = None,
     sheet: shared.Sheet = None,
     header: shared.Header = None,

@@ -4,6 +4,8 @@ A command names each parameter as the library does. So `chosen` can hand them al
 makes `--min-df` of `min_df`.
 """
 
+import glob
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -34,6 +36,28 @@ def chosen(context: typer.Context, but: Collection[str] = ()) -> dict[str, Any]:
 def argument(metavar: str, parser: type = str) -> Any:
     """It has no line in the help, since the command's description explains it."""
     return typer.Argument(metavar=metavar, parser=parser, hidden=True)
+
+
+def input_files(metavar: str) -> Any:
+    """An argument of several files, in whose names * and ? are wildcards."""
+    return typer.Argument(metavar=metavar, parser=Path, hidden=True, callback=_expand_wildcards)
+
+
+def _expand_wildcards(paths: list[Path]) -> list[Path]:
+    """The shells of Windows leave this to the program. Words and options must stay as typed."""
+    expanded = []
+    for path in paths:
+        has_wildcard = "*" in str(path) or "?" in str(path)
+        if not has_wildcard or os.path.lexists(path):
+            expanded.append(path)
+            continue
+        pattern = str(path).replace("[", "[[]")  # brackets are common in names
+        matches = map(Path, sorted(glob.glob(pattern)))  # noqa: PTH207
+        files = [match for match in matches if not match.name.startswith("~$")]  # Excel's locks
+        if not files:
+            raise VocabtoolError(f"{path}: no file has such a name. Check the folder and ending.")
+        expanded += files
+    return expanded
 
 
 def value(metavar: str, description: str, *names: str) -> Any:
@@ -118,7 +142,7 @@ Message = Annotated[
 DryRun = Annotated[bool, flag("--dry-run", "Show the change without making it.")]
 
 # Scoring a corpus
-Corpus = Annotated[list[Path], argument("CORPUS", Path)]
+Corpus = Annotated[list[Path], input_files("CORPUS")]
 Vocabulary = Annotated[
     Path | None,
     file("VOCAB", "A vocabulary or a word list, whose entries are the terms.", "--vocab"),

@@ -13,6 +13,7 @@ corpora/       texts in files and folders
 output         a file appears whole or not at all, and never in place of an input
 protection     the one guard: which places no output may take
 landing        finished files take their places, all or none; `edits` tells which need a copy
+system         moving and copying, where Windows or a network share may refuse
 apostrophes    held and review sheets in CSV, safe from spreadsheets; `screen` for terminals
 formats/       a file for each format
 """

@@ -1,14 +1,15 @@
 """Finished files take their places, all of them or none. An edited sheet is copied first."""
 
+import errno
 import os
-import shutil
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 from vocabtool import reports
-from vocabtool.files import edits
+from vocabtool.files import edits, system
 from vocabtool.files.protection import has_vocabulary_columns, real_path
 
 
@@ -30,22 +31,22 @@ def land(finished: Mapping[Path, Path], *, for_people: bool = False) -> list[str
             _make_folder(real.parent, rollback)
             if not real.exists():
                 rollback.callback(_take_back, real)
-                shutil.move(new, real)  # a link may lead to another disk
+                _move(new, real)
                 continue
             if not real.is_file():
                 raise OSError(f"{target} is not a file")
             if (for_people or edits.is_sheet(real)) and edits.would_be_lost(real, new):
                 copy = _keep_copy(real if target.is_symlink() else target, rollback)
                 notes.append(f"{target} may hold someone's work, so it is kept as {copy}.")
-            shutil.copymode(real, new)
+            system.copy_mode(real, new)
             if len(finished) == 1:
-                new.replace(real)  # in one step, which leaves nothing to take back
+                system.replace(new, real)  # in one step, which leaves nothing to take back
                 continue
             old = temporary_beside(real)
             set_aside.append(old)
             rollback.callback(_put_back, old, real)
-            real.rename(old)
-            shutil.move(new, real)
+            system.patiently(partial(real.rename, old), real)
+            _move(new, real)
         rollback.pop_all()
     reports.files_have_landed = True
 
@@ -77,6 +78,16 @@ def _make_folder(folder: Path, rollback: ExitStack) -> None:
         rollback.callback(folder.rmdir)
 
 
+def _move(new: Path, real: Path) -> None:
+    try:
+        system.replace(new, real)
+    except OSError as error:
+        if error.errno != errno.EXDEV:  # a link may lead to another disk
+            raise
+        system.copy(new, real)
+        new.unlink()
+
+
 def _take_back(new: Path) -> None:
     with suppress(OSError):  # it may not have arrived
         new.unlink()
@@ -84,7 +95,7 @@ def _take_back(new: Path) -> None:
 
 def _put_back(old: Path, real: Path) -> None:
     if old.exists():
-        old.replace(real)
+        system.replace(old, real)
 
 
 def _keep_copy(path: Path, rollback: ExitStack) -> Path:
@@ -94,5 +105,5 @@ def _keep_copy(path: Path, rollback: ExitStack) -> Path:
     names = (path.with_name(f"{stem}-earlier-{number}{ending}") for number in count(1))
     copy = next(name for name in names if not os.path.lexists(name))
     rollback.callback(_take_back, copy)
-    shutil.copy(path, copy)
+    system.copy(path, copy)
     return copy

@@ -1,6 +1,7 @@
 """Work on several cores, with results in order and a bounded number of them in memory."""
 
 import os
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -21,10 +22,28 @@ SMALL = 1 << 15  # bytes or tokens, which take less time than starting a thread
 def thread_count() -> int:
     setting = os.environ.get("VOCABTOOL_THREADS", "")
     if not setting:
-        return min(os.cpu_count() or 1, MOST_THREADS)
+        return min(_usable_cores(), MOST_THREADS)
     if not setting.isdecimal() or int(setting) == 0:
         raise VocabtoolError(f"VOCABTOOL_THREADS is {setting}. Set it to a whole number above 0.")
     return int(setting)
+
+
+def _usable_cores() -> int:
+    """A batch system, `taskset` or `start /affinity` may allow fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process = ctypes.c_void_p(-1)
+        allowed = ctypes.c_size_t()  # a bit for each core; it stays 0 if Windows cannot tell
+        present = ctypes.c_size_t()
+        ctypes.windll.kernel32.GetProcessAffinityMask(
+            this_process, ctypes.byref(allowed), ctypes.byref(present)
+        )
+        if allowed.value:
+            return allowed.value.bit_count()
+    return os.cpu_count() or 1
 
 
 def threaded(

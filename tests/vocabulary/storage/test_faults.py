@@ -120,20 +120,10 @@ def test_read_only(cli, refused, vocabulary, name):
     Path(name).chmod(0o755)
 
 
-def test_a_file_that_is_open_in_a_spreadsheet(refused, vocabulary, monkeypatch):
+def test_a_file_that_is_open_in_a_spreadsheet(refused, vocabulary):
     vocabulary.extend(["Welle"])
-    lock = write(".~lock.words.csv#", "")
+    write(".~lock.words.csv#", "")
     assert "open in a spreadsheet" in refused("remove words.csv Welle")
-    lock.unlink()
-    replace = os.replace
-
-    def as_on_windows(source, target):
-        if Path(target).name == "words.csv":
-            raise PermissionError(errno.EACCES, "The file is being used by another process")
-        replace(source, target)
-
-    monkeypatch.setattr(os, "replace", as_on_windows)
-    assert "another process" in refused("remove words.csv Welle")
 
 
 def test_a_change_by_another_program_meanwhile_is_kept(vocabulary, monkeypatch):

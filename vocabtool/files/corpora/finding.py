@@ -142,11 +142,12 @@ def _named_apart(found: list[Found], paths: list[Path]) -> list[Found]:
     real_paths = [file.path.resolve() for file in found]
     if len(set(real_paths)) < len(found):
         raise VocabtoolError(f"{listed(paths)}: a file is among these twice. Name it once.")
-    common = os.path.commonpath(real_paths)
-    return [
-        file._replace(name=real.relative_to(common).as_posix())
-        for file, real in zip(found, real_paths, strict=True)
-    ]
+    if len({real.anchor for real in real_paths}) == 1:
+        common = os.path.commonpath(real_paths)
+        names = [real.relative_to(common).as_posix() for real in real_paths]
+    else:  # two drives have no folder in common, so C:\in\a.txt is named C/in/a.txt
+        names = [real.as_posix().replace(":", "").lstrip("/?") for real in real_paths]
+    return [file._replace(name=name) for file, name in zip(found, names, strict=True)]
 
 
 def _corpus_file(file: Found, corpus: Corpus) -> CorpusFile:

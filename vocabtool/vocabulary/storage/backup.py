@@ -3,10 +3,13 @@
 import os
 import shutil
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
+
+from vocabtool import interface
+from vocabtool.files import system
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,10 +32,12 @@ class Backup:
         """`new_file` opens a scratch file by name, and flushes it to disk at the end."""
         if self.file is None:
             return
-        try:
-            # The table is replaced and never written to, so the old file itself can be the backup.
-            os.link(self.file, target)
-        except OSError:  # FAT and many network shares have no hard links
-            with new_file("backup") as copy, self.file.open("rb") as original:
-                shutil.copyfileobj(original, copy)
-            Path(copy.name).replace(target)
+        # The table is replaced and never written to, so the old file itself can be the backup.
+        # But on Windows, a link to a file that Excel holds could not be taken back.
+        if not interface.on_windows:
+            with suppress(OSError):  # FAT and many network shares have no hard links
+                os.link(self.file, target)
+                return
+        with new_file("backup") as copy, self.file.open("rb") as original:
+            shutil.copyfileobj(original, copy)
+        system.replace(Path(copy.name), target)

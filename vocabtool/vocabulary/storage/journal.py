@@ -13,14 +13,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice, takewhile
 from pathlib import Path
-from shutil import copymode
 from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, os_errors, require_version
-from vocabtool.files import frames
+from vocabtool.files import frames, system
 from vocabtool.files.cells import combined
 from vocabtool.native.arrays import Strings
 from vocabtool.vocabulary.columns import Columns, roles
@@ -236,7 +235,7 @@ class Journal:
         patch = self.patch_path(record.number)
         patch.unlink(missing_ok=True)
         with patch.open("wb") as file:
-            copymode(backup, patch)  # a private file's history is private too
+            system.copy_mode(backup, patch)  # a private file's history is private too
             write_patch(file, backup.read_bytes(), later)
             file.flush()
             os.fsync(file.fileno())

@@ -9,9 +9,11 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import IO
 
+from vocabtool.files import system
 from vocabtool.vocabulary.settings import REJECTED, SETTINGS
 from vocabtool.vocabulary.storage.journal import Journal
 
@@ -66,7 +68,7 @@ class Staging:
                 with suppress(OSError, AttributeError):
                     os.chown(file.name, -1, status.st_gid)
                     os.chown(file.name, status.st_uid, -1)
-                shutil.copymode(self.table, file.name)
+                system.copy_mode(self.table, self.folder / name)
             yield file
             file.flush()
             os.fsync(file.fileno())
@@ -77,12 +79,12 @@ class Staging:
 
     def land(self) -> None:
         """From here on, `finish_or_discard` finishes."""
-        (self.folder / UNFINISHED).replace(self.folder / ENTRY)
+        system.replace(self.folder / UNFINISHED, self.folder / ENTRY)
         _flush_folder(self.folder)
         if (self.folder / DELETE).exists():
-            self.table.unlink()
+            system.patiently(self.table.unlink, self.table)
         elif (self.folder / TABLE).exists():
-            (self.folder / TABLE).replace(self.table)
+            system.replace(self.folder / TABLE, self.table)
         _flush_folder(self.table.parent)
 
     def finish_or_discard(self) -> None:
@@ -93,13 +95,13 @@ class Staging:
         table_is_pending = TABLE in names or (DELETE in names and self.table.exists())
         if ENTRY in names and not table_is_pending:
             for name in names & {SETTINGS, REJECTED, GITIGNORE}:
-                (self.folder / name).replace(self.journal.folder.parent / name)
-            (self.folder / ENTRY).replace(self.journal.path(number))
+                system.replace(self.folder / name, self.journal.folder.parent / name)
+            system.replace(self.folder / ENTRY, self.journal.path(number))
             self.journal.prune_backups()
         else:
-            (self.folder / ENTRY).unlink(missing_ok=True)
-            self.journal.backup_path(number).unlink(missing_ok=True)
-        shutil.rmtree(self.folder)
+            for path in (self.folder / ENTRY, self.journal.backup_path(number)):
+                system.patiently(partial(path.unlink, missing_ok=True), path)
+        system.patiently(partial(shutil.rmtree, self.folder), self.folder)
 
 
 def _flush_folder(folder: Path) -> None:
