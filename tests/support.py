@@ -22,6 +22,17 @@ def write(name, content, encoding="utf-8"):
     return path
 
 
+def symlink(name, target):
+    """Windows has them only in developer mode, and Wine pretends to make one."""
+    try:
+        Path(name).symlink_to(target)
+    except OSError:
+        if sys.platform != "win32":
+            raise
+    if not Path(name).is_symlink():
+        pytest.skip("needs symbolic links")
+
+
 def read(name):
     return Path(name).read_bytes().decode()
 

@@ -1,12 +1,13 @@
 """No output costs anybody their work."""
 
+import os
 import shutil
 from pathlib import Path
 
 import openpyxl
 import pandas as pd
 import pytest
-from support import edit_sheet, read, snapshot, write
+from support import edit_sheet, read, snapshot, symlink, write
 
 import vocabtool as vt
 
@@ -35,17 +36,21 @@ WRITERS = [
 
 @pytest.mark.parametrize("command", WRITERS)
 def test_protected_places(refused, command):
-    Path("link.csv").symlink_to("words.csv")
-    Path("folder").symlink_to("words.csv.vocabtool")
-    Path("inside.csv").symlink_to("words.csv.vocabtool/settings.json")
-    Path("loop.csv").symlink_to("loop.csv")
-    Path("dictionary.csv").symlink_to(write("de.dic", "1\nRad/S\n"))
-    write("locked.csv", "mine").chmod(0o444)
+    symlink("link.csv", "words.csv")
+    symlink("folder", "words.csv.vocabtool")
+    symlink("inside.csv", "words.csv.vocabtool/settings.json")
+    symlink("loop.csv", "loop.csv")
+    symlink("dictionary.csv", write("de.dic", "1\nRad/S\n"))
     assert "is a vocabulary" in refused(command, "link.csv")
     assert "history" in refused(command, "folder/new.csv")
     assert "history" in refused(command, "inside.csv")
     assert "loop" in refused(command, "loop.csv")
     assert "dictionary" in refused(command, "dictionary.csv")
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_a_read_only_output(refused, command):
+    write("locked.csv", "mine").chmod(0o444)
     assert "read-only" in refused(command, "locked.csv")
 
 
@@ -64,7 +69,7 @@ def test_each_file_of_a_folder_is_guarded(refused):
 
 
 def test_a_link_in_a_folder_is_followed(cli):
-    Path("a.txt").symlink_to(write("elsewhere.txt", "old"))
+    symlink("a.txt", write("elsewhere.txt", "old"))
     cli("shorten texts --top 1 -o .")
     assert (read("elsewhere.txt"), read("deep/b.txt")) == ("pump pump\n", "valve valve\n")
     assert not list(Path().rglob("*.tmp"))
@@ -80,14 +85,14 @@ def test_a_folder_lands_whole_or_not_at_all(refused):
 
 def test_a_dictionary_lands_with_its_affixes(vocabulary, monkeypatch):
     before = snapshot()
-    move = shutil.move
+    move = os.replace
 
     def fail_on_affixes(source, target):
-        if target.suffix == ".aff":
+        if Path(target).suffix == ".aff":
             raise OSError("No space left on device")
         move(source, target)
 
-    monkeypatch.setattr(shutil, "move", fail_on_affixes)
+    monkeypatch.setattr(os, "replace", fail_on_affixes)
     with pytest.raises(vt.VocabtoolError, match="no space"):
         vocabulary.export("out.dic")
     assert snapshot() == before
@@ -147,10 +152,14 @@ def test_no_held_sheet_lands_with_a_refused_change(refused, vocabulary):
 
 
 def test_a_held_sheet_that_fails_after_the_change(vocabulary, monkeypatch):
-    def fail(source, target):
-        raise OSError("No space left on device")
+    move = os.replace
 
-    monkeypatch.setattr(shutil, "move", fail)
+    def fail(source, target):
+        if Path(target).name == "held.csv":
+            raise OSError("No space left on device")
+        move(source, target)
+
+    monkeypatch.setattr(os, "replace", fail)
     with pytest.raises(vt.VocabtoolError, match="no space"):
         vocabulary.extend(["hose"], held="held.csv", dry_run=True)
     assert "held rows are not there" in str(vocabulary.extend(["hose"], held="held.csv"))

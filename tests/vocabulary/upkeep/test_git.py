@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import entries, program, read, rows, snapshot, write
+from support import entries, program, read, rows, snapshot, symlink, write
 
 import vocabtool as vt
 
@@ -303,7 +303,7 @@ def test_a_link_into_a_subfolder_of_a_linked_worktree(cli, monkeypatch):
     assert conflict(*({"sub/w[1].csv": table} for table in tables))
     monkeypatch.chdir("..")
     try:
-        Path("link.csv").symlink_to("tree/sub/w[1].csv")
+        symlink("link.csv", "tree/sub/w[1].csv")
     except OSError:
         pytest.skip("this system allows no links")
     assert "git -C tree/sub commit" in cli("check link.csv --fix").err
