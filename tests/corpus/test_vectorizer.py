@@ -184,3 +184,35 @@ def test_their_analysis_is_refused_with_our_options():
         vectorizer.fit(TEXTS)
     vectorizer.set_params(min_length=1, min_df=0, stop_words={"the"}).fit(TEXTS)
     assert "pump valve" in vectorizer.vocabulary_
+
+
+def test_a_wrapped_generator_loses_no_text():
+    class Progress:
+        texts = iter(TEXTS)
+
+        def __iter__(self):
+            yield from self.texts
+
+    assert vt.TfidfVectorizer().fit_transform(Progress()).shape[0] == len(TEXTS)
+
+
+def test_the_analyzer_follows_our_options():
+    write("words.csv", "word,forms\nO-Ring,\nleak,leaks\n")
+    write("stop.txt", "the\nof\n")
+    options = {"vocabulary": "words.csv", "tokenizer": "words", "stop_words": "stop.txt"}
+    for vectorizer in (vt.TfidfVectorizer(**options), vt.TfidfVectorizer(**options).fit(TEXTS)):
+        assert vectorizer.build_tokenizer()(TEXTS[0]) == ["The", "O-Ring", "leaks"]
+        assert vectorizer.build_analyzer()(TEXTS[0]) == ["o-ring", "leak"]
+        assert vectorizer.build_analyzer()("") == []
+        assert vectorizer.get_stop_words() == {"the", "of"}
+
+
+@pytest.mark.parametrize(
+    "form", [set, tuple, np.array, pd.Series, lambda words: pd.DataFrame({"word": words})]
+)
+def test_stop_words_in_any_collection(form):
+    ours = vt.TfidfVectorizer(stop_words=form(["the", "is"]))
+    assert (
+        ours.fit(TEXTS).vocabulary_
+        == TfidfVectorizer(stop_words=["the", "is"]).fit(TEXTS).vocabulary_
+    )

@@ -20,7 +20,13 @@ from vocabtool.tfidf.ngrams import count_ngrams
 
 WORD_PATTERN = r"(?u)\b\w\w+\b"
 FEW_CHARACTERS = 100_000  # scikit-learn counts these in the time that the engine takes to start
-ANALYZER_METHODS = ["build_analyzer", "build_preprocessor", "build_tokenizer", "_word_ngrams"]
+ANALYZER_METHODS = [
+    "decode",
+    "build_analyzer",
+    "build_preprocessor",
+    "build_tokenizer",
+    "_word_ngrams",
+]
 
 
 @dataclass
@@ -47,11 +53,17 @@ class EngineVectorizer(ScikitVectorizer):  # type: ignore[misc]
     def vocabulary_(self, value: dict[str, int] | Features) -> None:
         self._vocabulary = value
 
+    def _replaced_methods(self) -> list[str]:
+        """The steps of the analyzer that a user's subclass or assignment has replaced."""
+        replaced = []
+        for name in ANALYZER_METHODS:
+            module = getattr(getattr(self, name), "__module__", None) or ""
+            if name in vars(self) or not module.startswith(("sklearn.", "vocabtool.")):
+                replaced.append(name)
+        return replaced
+
     def _splits_plain_words(self) -> bool:
         """Whether the analyzer is the default one, but for stop words and n-grams."""
-        for name in ANALYZER_METHODS:  # a subclass may have its own
-            if name in vars(self) or getattr(type(self), name) != getattr(ScikitVectorizer, name):
-                return False
         return (
             self.input == "content"
             and self.analyzer == "word"
@@ -61,6 +73,7 @@ class EngineVectorizer(ScikitVectorizer):  # type: ignore[misc]
             and self.lowercase
             and not self.strip_accents
             and 1 <= self.ngram_range[0] <= self.ngram_range[1]
+            and not self._replaced_methods()
         )
 
     def _count_vocab(self, raw_documents: Iterable[Any], fixed_vocab: bool) -> tuple[Any, Any]:

@@ -1,7 +1,7 @@
 """The texts that a vectorizer is given, as the strings that scikit-learn's code expects."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,8 +27,9 @@ def without_none(given: Any) -> Any:
 
 
 def are_token_lists(given: Any) -> bool:
-    """By the first text. A generator would lose it, so it is not asked."""
-    if isinstance(given, Iterator) or not isinstance(given, Iterable) or is_table(given):
+    """By the first text of a list or a column. A stream would lose it, so it is not asked."""
+    is_held = isinstance(given, Sequence) or hasattr(given, "dtype")
+    if not is_held or is_table(given):
         return False
     return isinstance(next(iter(given), None), TOKEN_LISTS)
 

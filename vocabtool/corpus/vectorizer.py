@@ -9,6 +9,7 @@ from __future__ import annotations  # help() then shows the types by their short
 import os
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
@@ -33,8 +34,10 @@ from vocabtool.corpus.scikit import (
 from vocabtool.errors import VocabtoolError, counted
 from vocabtool.interface import option
 from vocabtool.native import arrays
-from vocabtool.native.arrays import F64, I64
+from vocabtool.native.arrays import F64, I32, I64
+from vocabtool.tfidf.count import Tokens, read_tokens
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
+from vocabtool.tfidf.lookup import Lookup
 from vocabtool.tfidf.model import Model
 from vocabtool.tfidf.options import Amount, Idf, Options, Tf, Unknown
 
@@ -198,6 +201,31 @@ class TfidfVectorizer(EngineVectorizer):
             return np.array(terms.to_pylist(), object)
         return super().get_feature_names_out(input_features)
 
+    def build_analyzer(self) -> Callable[[Any], list[str]]:
+        """Return a function from a text to its terms, in order and without the stop words."""
+        if not self._our_choices():
+            return super().build_analyzer()
+        return partial(_terms_of, self._lookup())
+
+    def build_tokenizer(self) -> Callable[[str], list[str]]:
+        """Return a function from a text to its tokens."""
+        if not self._our_choices():
+            return super().build_tokenizer()
+        return partial(_tokens_of, self._lookup())
+
+    def get_stop_words(self) -> frozenset[str] | None:
+        """Return the stop words, or None."""
+        if _are_stored(self.stop_words):
+            return frozenset(Tfidf(stop_words=self.stop_words)._scorer.options.stop_words)
+        if hasattr(self.stop_words, "dtype"):  # scikit-learn would compare the column with a str
+            return frozenset(self.stop_words)
+        return super().get_stop_words()
+
+    def _lookup(self) -> Lookup:
+        if self._has_own_model:
+            return self._model.lookup
+        return Tfidf(**self._tfidf_options())._scorer.lookup
+
     @property
     def idf_(self) -> F64:
         """The idf of each column."""
@@ -242,8 +270,7 @@ class TfidfVectorizer(EngineVectorizer):
         is_ours["norm"] = self.norm in ("formula", "none")
         is_ours["min_df"] = isinstance(self.min_df, str | None)
         is_ours["max_df"] = isinstance(self.max_df, str | None)
-        is_file = isinstance(self.stop_words, str | os.PathLike) and self.stop_words != "english"
-        is_ours["stop_words"] = is_file
+        is_ours["stop_words"] = _are_stored(self.stop_words)
         return [f"this {option(name)}" for name in is_ours if is_ours[name]]
 
     @property
@@ -260,7 +287,7 @@ class TfidfVectorizer(EngineVectorizer):
         self.__dict__.pop("model_", None)
         self.__dict__.pop("order_", None)
         ours = self._our_choices()
-        if self._splits_plain_words() and are_token_lists(raw_documents):
+        if are_token_lists(raw_documents) and self._splits_plain_words():
             ours.append("lists of tokens")
         if not ours:
             return
@@ -279,6 +306,7 @@ class TfidfVectorizer(EngineVectorizer):
 
     def _refuse_their_analysis(self, ours: str) -> None:
         theirs = [name for name, usual in THEIR_ANALYSIS.items() if getattr(self, name) != usual]
+        theirs += self._replaced_methods()
         if callable(self.tokenizer):
             theirs.append("tokenizer")
         if theirs:
@@ -344,6 +372,30 @@ class TfidfVectorizer(EngineVectorizer):
 def _names_entries(vocabulary: Any) -> bool:
     """A file, a `Vocabulary` or a table, where scikit-learn takes a collection of terms."""
     return isinstance(vocabulary, str | os.PathLike) or is_table(vocabulary)
+
+
+def _are_stored(stop_words: Any) -> bool:
+    """In a file or a table, where scikit-learn takes a collection or "english"."""
+    if isinstance(stop_words, str):
+        return stop_words != "english"
+    return _names_entries(stop_words)
+
+
+def _read(lookup: Lookup, text: str) -> tuple[Tokens, I32]:
+    """One text as numbers, and the spelling of each of its tokens."""
+    tokens = read_tokens([arrays.strings([text])], lookup)
+    return tokens, tokens.spool.read(tokens.spool.places[0]).spellings
+
+
+def _tokens_of(lookup: Lookup, text: str) -> list[str]:
+    tokens, spellings = _read(lookup, text)
+    return arrays.pick(tokens.spellings, spellings).to_pylist()
+
+
+def _terms_of(lookup: Lookup, text: str) -> list[str]:
+    tokens, spellings = _read(lookup, text)
+    terms = arrays.pick(tokens.statistics.terms, tokens.term_of_spelling[spellings])
+    return arrays.pick(terms, ~lookup.are_stop_words(terms)).to_pylist()
 
 
 def _unsmoothed_idf(df: F64, texts: float) -> F64:
