@@ -12,7 +12,7 @@ from vocabtool.interface import option
 LIKENESS = 0.75  # of a name and its typing error, by difflib's ratio
 
 
-class VocabtoolError(Exception):
+class VocabtoolError(ValueError):
     """Bad input or usage. Nothing was written.
 
     The message names the place, the cause and the way out.

@@ -5,7 +5,6 @@ from pathlib import Path
 import joblib
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,7 +23,7 @@ SHORT = ["Oak oak elm", "", "yew"]
 
 @pytest.mark.parametrize(
     "form",
-    [list, tuple, iter, np.array, pa.array, lambda texts: pd.Series(texts, dtype="category")],
+    [list, tuple, iter, np.array, lambda texts: pd.Series(texts, dtype="category")],
 )
 def test_any_iterable(form):
     assert list(vt.Tfidf().fit(form(TEXTS)).shorten(form(TEXTS), threshold=0.8)) == SHORT
@@ -63,7 +62,7 @@ def test_per_token():
     [
         (lambda: vt.Tfidf().shorten(TEXTS, top=1), "not fitted"),
         (lambda: vt.Tfidf().fit("one text"), "in a list"),
-        (lambda: vt.Tfidf().fit(pd.DataFrame({"a": TEXTS})), "one column"),
+        (lambda: vt.Tfidf().fit(pd.DataFrame({"a": TEXTS, "b": TEXTS})), "no text column"),
         (lambda: vt.Tfidf().fit([b"bytes"]), "bytes"),
         (lambda: vt.Tfidf().fit(["a", ["b"]]), "one kind"),
         (lambda: vt.Tfidf().fit(["\ud800"]), "surrogate"),

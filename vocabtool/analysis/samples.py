@@ -12,7 +12,7 @@ from vocabtool.corpus.labels import given_labels, is_column, label_cells
 from vocabtool.corpus.opening import is_path, names_files, opened
 from vocabtool.corpus.reports import CorpusReport, corpus_facts
 from vocabtool.errors import VocabtoolError, counted, listed
-from vocabtool.files import headers
+from vocabtool.files import headers, interchange
 from vocabtool.files.corpus_tables import TEXT_HEADERS
 from vocabtool.files.formats.detect import PathLike
 from vocabtool.files.frames import frame_as_table
@@ -45,6 +45,8 @@ def read_samples(data: Any, label: Any, options: dict[str, Any], outputs: Output
     """`label` is a column's name or number, or a value for each sample."""
     if isinstance(data, list | tuple) and len(data) == 1 and names_files(data):
         data = data[0]
+    index = data.index if hasattr(data, "iloc") else None
+    data = interchange.as_pandas(data)
     label_column = str(label) if is_column(label) else None
     if hasattr(data, "tocsr"):
         samples = _from_matrix(data)
@@ -53,7 +55,6 @@ def read_samples(data: Any, label: Any, options: dict[str, Any], outputs: Output
     else:
         samples = _from_texts(data, label_column, options, outputs)
 
-    index = data.index if hasattr(data, "iloc") else None
     labels = samples.labels
     if label is not None and not label_column:
         labels = given_labels(label, index, len(samples.names))
@@ -91,7 +92,8 @@ def _number_table(data: Any, options: dict[str, Any]) -> Table | None:
     names = [str(name) for name in frame.columns]
     if any(headers.named(text_header, names) for text_header in TEXT_HEADERS):
         return None
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes(bool).columns, "Int8"))
+    truth_columns = [name for name, dtype in frame.dtypes.items() if dtype.kind == "b"]
+    frame = frame.astype(dict.fromkeys(truth_columns, "Int8"))
     if not hasattr(data, "columns"):
         frame = frame.rename(columns=lambda position: f"column {position + 1}")
     return from_typed(frame_as_table(frame), "the table")

@@ -164,7 +164,12 @@ MinDf = Annotated[
     str | None, value("N|SHARE", "Drop terms that are in fewer texts, such as 5 or 1%.")
 ]
 MaxDf = Annotated[str | None, value("N|SHARE", "Drop terms that are in more texts, such as 90%.")]
-StopWords = Annotated[Path | None, file("FILE", "A list of words to drop.")]
+StopWords = Annotated[
+    str | None,  # a Path would not tell english from ./english
+    typer.Option(
+        metavar="FILE", description="A list of words to drop, or english for scikit-learn's."
+    ),
+]
 Split = Annotated[Literal["line", "paragraph", "file"] | None, choice("What one text is.")]
 Unknown = Annotated[
     Literal["drop", "keep", "score"] | None,

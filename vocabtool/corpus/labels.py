@@ -7,9 +7,10 @@ import numpy as np
 
 from vocabtool.corpus.texts import FileTexts, Texts
 from vocabtool.errors import VocabtoolError, counted
-from vocabtool.files import headers
+from vocabtool.files import headers, interchange
 from vocabtool.files.corpora.reading import read_labels
 from vocabtool.files.frames import series_as_text
+from vocabtool.files.objects import unspent
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.words import cleaned
@@ -78,10 +79,11 @@ def given_labels(values: Any, index: Any, size: int) -> Strings:
 
     if hasattr(values, "dask"):
         values = values.compute()
+    has_index = hasattr(values, "iloc") and index is not None
+    values = interchange.as_pandas(values)
     if getattr(values, "ndim", 1) != 1:
         raise VocabtoolError("The labels are a table. Give one label for each text.")
-    labels = pd.Series(values)
-    has_index = hasattr(values, "iloc") and index is not None
+    labels = pd.Series(unspent(values))
     if has_index and labels.index.is_unique and index.isin(labels.index).all():
         labels = labels.loc[index]
     if len(labels) != size:

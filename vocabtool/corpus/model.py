@@ -17,10 +17,11 @@ from vocabtool.corpus.parameters import Average, Per, Words, documented, given_o
 from vocabtool.corpus.reports import ShortenReport
 from vocabtool.corpus.scorer import Scorer, require_average, require_table
 from vocabtool.corpus.shortening import Shortening
-from vocabtool.corpus.texts import Texts
+from vocabtool.corpus.texts import FileTexts, Texts
 from vocabtool.errors import VocabtoolError
 from vocabtool.files.formats.detect import PathLike
 from vocabtool.files.frames import table_as_frame
+from vocabtool.files.interchange import Frame
 from vocabtool.files.output import refuse_overwriting
 from vocabtool.reports import html_table
 from vocabtool.tfidf import tables
@@ -42,8 +43,14 @@ class SeriesLike(Protocol):
     def to_frame(self) -> Any: ...
 
 
-Series = TypeVar("Series", bound=SeriesLike)
-AnyTexts: TypeAlias = Iterable[Any] | os.PathLike[str] | SeriesLike
+class PolarsSeries(Protocol):
+    def to_arrow(self) -> Any: ...
+
+    def to_frame(self) -> Any: ...
+
+
+Series = TypeVar("Series", bound=SeriesLike | PolarsSeries)
+AnyTexts: TypeAlias = Iterable[Any] | os.PathLike[str] | SeriesLike | PolarsSeries | Frame
 AnyLabels: TypeAlias = Iterable[Any] | SeriesLike
 
 
@@ -76,6 +83,7 @@ class Tfidf:
         stop_words: Words | None = None,
     ) -> None:
         self._scorer = Scorer.new(given_options(locals()))
+        self._column: str | None = None  # of the table that it was fitted on
         self.report: ShortenReport | None = None
 
     @classmethod
@@ -124,9 +132,21 @@ class Tfidf:
         saved.write(Path(path), self._scorer.measured_model)
 
     @documented
-    def fit(self, texts: AnyTexts, labels: AnyLabels | None = None) -> Self:
-        """Learn the statistics of these texts, in place of any before. Returns this model."""
-        self._scorer = self._scorer.fitted_on(as_texts(texts), labels)
+    def fit(
+        self, texts: AnyTexts, labels: AnyLabels | None = None, *, column: str | int | None = None
+    ) -> Self:
+        """Learn the statistics of these texts, in place of any before. Returns this model.
+
+        Args:
+            column: A table's column of texts, by name or by number from 1. The other methods
+                read the same column of the tables that they get.
+        """
+        name = None if column is None else str(column)
+        found = as_texts(texts, name)
+        if name is not None and found.table is None and not isinstance(found, FileTexts):
+            raise VocabtoolError("These texts have no columns. Give a table, or leave out column.")
+        self._scorer = self._scorer.fitted_on(found, labels)
+        self._column = name
         return self
 
     @documented
@@ -137,7 +157,7 @@ class Tfidf:
             texts: Texts as for `fit`, or another fitted model.
         """
         if not isinstance(texts, Tfidf):
-            self._scorer = self._scorer.also_fitted_on(as_texts(texts), labels)
+            self._scorer = self._scorer.also_fitted_on(as_texts(texts, self._column), labels)
             return self
         if labels is not None:
             raise VocabtoolError("A model takes no labels afterwards. Give them to its own fit.")
@@ -158,6 +178,19 @@ class Tfidf:
         average: Average | None = None,
         lowercase: bool = False,
     ) -> Series: ...
+
+    @overload
+    def shorten(
+        self,
+        texts: Frame | None = None,
+        *,
+        keep: Share | None = None,
+        max_tokens: int | None = None,
+        threshold: float | str | None = None,
+        top: int | None = None,
+        average: Average | None = None,
+        lowercase: bool = False,
+    ) -> Any: ...
 
     @overload
     def shorten(
@@ -185,19 +218,6 @@ class Tfidf:
         lowercase: bool = False,
     ) -> list[Any]: ...
 
-    @overload
-    def shorten(
-        self,
-        texts: None = None,
-        *,
-        keep: Share | None = None,
-        max_tokens: int | None = None,
-        threshold: float | str | None = None,
-        top: int | None = None,
-        average: Average | None = None,
-        lowercase: bool = False,
-    ) -> Any: ...
-
     @documented
     def shorten(
         self,
@@ -212,8 +232,9 @@ class Tfidf:
     ) -> Any:
         """Keep each text's best tokens, in order. Give `keep`, or one of the three after it.
 
-        Returns a Series with the same index for a Series, and otherwise a list. Lists of tokens
-        stay lists. See `report` afterwards, except for a Dask Series, which is shortened lazily.
+        Returns a column of the same kind for a column or a table of pandas, Polars or Arrow, and
+        otherwise a list. A Series keeps its index, and lists of tokens stay lists. See `report`
+        afterwards, except for a Dask Series, which is shortened lazily.
         """
         selection = Selection(keep, max_tokens, threshold, top, lowercase)
         require_average(average)
@@ -230,7 +251,8 @@ class Tfidf:
     def _shorten_lazily(self, series: Any, selection: Selection, average: Average | None) -> Any:
         from vocabtool.corpus.distributed import DaskSeries
 
-        texts = DaskSeries(series)
+        texts = as_texts(series, self._column)
+        assert isinstance(texts, DaskSeries)
         shortening = Shortening(self._scorer, texts, selection, average)
         self.report = None
         return texts.shorten_lazily(shortening.model, shortening.means, shortening.selection)
@@ -313,9 +335,9 @@ class Tfidf:
         return tables.matrix(self._read(texts).scores(self._scorer.model))
 
     @documented
-    def fit_transform(self, texts: AnyTexts) -> csr_matrix:
+    def fit_transform(self, texts: AnyTexts, *, column: str | int | None = None) -> csr_matrix:
         """Return the matrix of `transform` after `fit`, having read the texts once."""
-        return self.fit(texts).transform()
+        return self.fit(texts, column=column).transform()
 
     @property
     def terms(self) -> pd.DataFrame:
@@ -334,7 +356,7 @@ class Tfidf:
         """The given texts, or else the fitted ones, as numbers."""
         model = self._scorer.model  # refuses if it is not fitted
         if given is not None:
-            texts = as_texts(given)
+            texts = as_texts(given, self._column)
             texts.count(model.lookup)
             return texts
         if self._scorer.fitted_texts is None:

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+import pyarrow as pa
+
 from vocabtool.corpus.parameters import READING_OPTIONS, TFIDF_OPTIONS, given_options
 from vocabtool.corpus.scorer import Scorer
-from vocabtool.corpus.texts import FileTexts, PythonTexts, Texts
+from vocabtool.corpus.texts import ArrowTexts, FileTexts, PythonTexts, Texts
+from vocabtool.files import interchange
 from vocabtool.files.corpora.corpus import Reading
 from vocabtool.files.corpora.finding import PipeCopies, find_corpus
 from vocabtool.files.corpora.writing import refuse_overwriting_corpus
@@ -48,12 +51,7 @@ def opened(
         else:
             for output in outputs:
                 refuse_overwriting(output, inputs)
-            if hasattr(corpus, "columns") and getattr(corpus, "ndim", 2) == 2:  # not a Dask Series
-                name = text_column(list(corpus.columns), reading.column, "the DataFrame")
-                texts = as_texts(corpus[name])
-                texts.table = corpus
-            else:
-                texts = as_texts(corpus)
+            texts = as_texts(corpus, reading.column)
 
         if options.get("stats"):
             yield Scorer.load(options["stats"], options), texts
@@ -70,8 +68,17 @@ def _reading(options: dict[str, Any]) -> Reading:
     return Reading(**given | as_text)
 
 
-def as_texts(given: Any) -> Texts:
-    """What a method of `Tfidf` was given. There a str is a text, and only a `Path` is a file."""
+def as_texts(given: Any, column: str | None = None) -> Texts:
+    """What a method of `Tfidf` was given. There a str is a text, and only a `Path` is a file.
+
+    `column` chooses among the columns of a table.
+    """
+    if interchange.speaks_arrow(given):
+        return _arrow_texts(given, column)
+    if hasattr(given, "columns") and getattr(given, "ndim", None) == 2:  # not a Dask Series
+        texts = as_texts(given[_text_column(given, column)])
+        texts.table = given
+        return texts
     if hasattr(given, "dask"):
         from vocabtool.corpus.distributed import DaskSeries
 
@@ -81,11 +88,29 @@ def as_texts(given: Any) -> Texts:
     ):
         pipes = PipeCopies()
         with ExitStack() as stack:
-            texts = FileTexts(find_corpus(given, Reading(), stack.enter_context(pipes)))
+            reading = Reading(column=column)
+            texts = FileTexts(find_corpus(given, reading, stack.enter_context(pipes)))
             stack.pop_all()  # the copies must last as long as the texts
         weakref.finalize(texts, pipes.remove)
         return texts
     return PythonTexts(given)
+
+
+def _arrow_texts(given: Any, column: str | None) -> Texts:
+    data = interchange.as_arrow(given)
+    if not isinstance(data, pa.Table):
+        return ArrowTexts(data, given)
+    frame = interchange.as_pandas(data)
+    name = _text_column(frame, column)
+    texts = ArrowTexts(data[name], given, name)
+    texts.table = frame
+    return texts
+
+
+def _text_column(frame: Any, column: str | None) -> Any:
+    """pandas' labels need not be text."""
+    labels = {str(label): label for label in frame.columns}
+    return labels[text_column(list(labels), column, "the DataFrame")]
 
 
 def is_path(given: Any) -> bool:

@@ -44,8 +44,8 @@ Args:
         words. Without one, every word is a term.
     stats: A file from `fit` or `Tfidf.save`, whose statistics are used in place of the corpus's.
         Its vocabulary and options hold where you give none.
-    texts: A Series, a list, a generator, lists of tokens, a `Path` or a Dask Series. A missing
-        value is an empty text.
+    texts: A column or a table of pandas, Polars, Arrow or Dask, a list, a generator, lists of
+        tokens or a `Path`. A missing value is an empty text.
     average: Score each term by its mean over "all" texts, or over those "containing" it.
     per: A row for each term of each "text", for each "token", for each "term" of the corpus, or
         for each telling term of each "label".

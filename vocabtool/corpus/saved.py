@@ -103,6 +103,8 @@ def read(path: Path) -> Saved:
             np.lib.npyio.NpzFile(file) as archive,
         ):
             return _read_archive(archive, path)
+    except VocabtoolError:  # a ValueError that knows its cause
+        raise
     except SIGNS_OF_DAMAGE as error:
         raise VocabtoolError(
             f"{path}: this is not a statistics file, or it is damaged. "

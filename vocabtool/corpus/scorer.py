@@ -1,7 +1,6 @@
 """A model with the texts that it was fitted on: what `Tfidf` and the corpus commands work with."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property, reduce
 from operator import add
@@ -15,8 +14,10 @@ from vocabtool.corpus import saved
 from vocabtool.corpus.labels import Labels
 from vocabtool.corpus.parameters import TFIDF_OPTIONS, Average, Per, Words, given_options
 from vocabtool.corpus.texts import Texts
-from vocabtool.errors import VocabtoolError, require_choice, require_whole
+from vocabtool.errors import VocabtoolError, needs_extra, require_choice, require_whole
+from vocabtool.files.cells import as_text
 from vocabtool.files.formats.detect import PathLike
+from vocabtool.files.objects import require_values
 from vocabtool.interface import option
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64
@@ -235,8 +236,13 @@ def require_average(average: Average | None) -> None:
 
 
 def _read_stop_words(given: Words) -> tuple[str, ...]:
-    if isinstance(given, str | os.PathLike) or hasattr(given, "columns"):
-        from vocabtool.vocabulary.terms import read_words
+    if isinstance(given, str) and given == "english":  # a file of that name is "./english"
+        with needs_extra("cluster"):
+            from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+        given = ENGLISH_STOP_WORDS
+    if isinstance(given, list | tuple | set | frozenset):
+        require_values(set(map(type, given)), "A stop word")
+        return tuple(sorted(filter(None, as_text(list(given))[0].to_pylist())))
+    from vocabtool.vocabulary.terms import read_words
 
-        return tuple(read_words(given).to_pylist())
-    return tuple(sorted(map(str, given)))
+    return tuple(read_words(list(given) if isinstance(given, Mapping) else given).to_pylist())

@@ -39,7 +39,7 @@ class Shortening:
         """`as_numbers` gives the numbers of the tokens' terms, in place of the tokens."""
         self._as_numbers = as_numbers
         self.means = scorer.averages(average)
-        self.model = scorer.model
+        self.model = scorer.model.numbered if as_numbers else scorer.model
         self._texts = texts
         self._average = average
         self._asked = selection

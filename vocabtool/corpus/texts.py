@@ -1,6 +1,5 @@
 """Texts from Python or from files: their blocks for the engine, and results back in their shape."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
@@ -11,13 +10,14 @@ import pyarrow as pa
 
 from vocabtool import progress
 from vocabtool.errors import VocabtoolError
-from vocabtool.files import lists
-from vocabtool.files.cells import as_text, broken_text, column_as_text, is_text
+from vocabtool.files import interchange, lists
+from vocabtool.files.cells import as_text, broken_text, column_as_text, is_list, is_text
 from vocabtool.files.corpora.corpus import Corpus
 from vocabtool.files.corpora.naming import TextNames
 from vocabtool.files.corpora.reading import BLOCK_BYTES, expected_bytes, read_blocks
 from vocabtool.files.formats.lines import MOST_TEXT_BYTES
 from vocabtool.files.frames import as_series, is_arrow_backed, series_as_array
+from vocabtool.files.objects import require_values, unspent
 from vocabtool.native import arrays
 from vocabtool.native.arrays import F64, I64, Strings
 from vocabtool.tfidf.budget import measure_lengths
@@ -31,11 +31,7 @@ from vocabtool.tfidf.select import Shape, Totals, shortened
 from vocabtool.tfidf.statistics import Statistics, summed
 
 TOKEN_LISTS = (list, tuple, np.ndarray)  # the types of a text that is already tokenised
-NOT_TEXTS = (bytes, Mapping, set, Iterator, os.PathLike)
-WAYS_OUT = {
-    "str": "Put one text in a list, and a file's name in a Path",
-    "DataFrame": "Give one column",
-}
+TEXT_WAY_OUT = "Give a str, or a list of tokens"
 
 
 class Texts:
@@ -149,9 +145,11 @@ class PythonTexts(Texts):
         is_column = isinstance(values, Iterable) and getattr(values, "ndim", 1) == 1
         if not is_column or isinstance(values, str | bytes | Mapping):
             kind = type(values).__name__
-            way_out = WAYS_OUT.get(kind, "Give a Series, a list or a generator")
+            way_out = "Give a Series, a list or a generator"
+            if isinstance(values, str):
+                way_out = "Put one text in a list, and a file's name in a Path"
             raise VocabtoolError(f"Texts cannot come from a {kind}. {way_out}.")
-        self.values: Any = values
+        self.values: Any = unspent(values)
         if hasattr(values, "iloc"):
             self.index = self.values.index
         self._has_strings = False
@@ -184,12 +182,11 @@ class PythonTexts(Texts):
 
     def _block(self, batch: list[Any]) -> pa.Array:
         kinds = set(map(type, batch))
-        for kind in kinds:
-            if issubclass(kind, NOT_TEXTS):
-                raise VocabtoolError(
-                    f"A text cannot be a {kind.__name__}. Give a str, or a list of tokens."
-                )
-        has_lists = any(issubclass(kind, TOKEN_LISTS) for kind in kinds)
+        single_kinds = [kind for kind in kinds if not issubclass(kind, TOKEN_LISTS)]
+        require_values(single_kinds, "A text", TEXT_WAY_OUT)
+        if any(issubclass(kind, bytes) for kind in single_kinds):  # of an unknown encoding
+            raise VocabtoolError(f"A text cannot be a bytes. {TEXT_WAY_OUT}.")
+        has_lists = len(single_kinds) < len(kinds)
         if has_lists:
             self.are_lists = True
         # An empty string, like a missing value, can stand among lists.
@@ -204,15 +201,33 @@ class PythonTexts(Texts):
     def shaped(self, blocks: Iterable[pa.Array]) -> Any:
         if self.index is None:
             return super().shaped(blocks)
-        kind = pa.large_list(arrays.TEXT) if self.are_lists else arrays.TEXT
-        series = as_series(pa.chunked_array(list(blocks), kind))
+        series = as_series(self._as_column(blocks))
         return series.set_axis(self.index).rename(self.values.name)
+
+    def _as_column(self, blocks: Iterable[pa.Array]) -> pa.ChunkedArray:
+        kind = pa.large_list(arrays.TEXT) if self.are_lists else arrays.TEXT
+        return pa.chunked_array(list(blocks), kind)
+
+
+class ArrowTexts(PythonTexts):
+    """A column of Polars or Arrow. `given` is that column, or a table that has it under `name`."""
+
+    def __init__(self, column: pa.ChunkedArray, given: Any, name: str | None = None) -> None:
+        super().__init__(column)
+        self.are_lists = is_list(column.type)
+        self._given = given
+        self._name = name
+
+    def shaped(self, blocks: Iterable[pa.Array]) -> Any:
+        return interchange.column_like(self._given, self._as_column(blocks), self._name)
 
 
 def _token_lists(batch: list[Any]) -> pa.Array:
     """Tokenised texts as an array of lists, without the empty tokens."""
     texts = [text if isinstance(text, TOKEN_LISTS) else () for text in batch]
-    tokens = as_text([token for text in texts for token in text])[0]
+    values = [token for text in texts for token in text]
+    require_values(set(map(type, values)), "A token")
+    tokens = as_text(values)[0]
     offsets = arrays.offsets_of([len(text) for text in texts])
     is_filled = arrays.filled(tokens)
     filled_before = arrays.offsets_of(is_filled)

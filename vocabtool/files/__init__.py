@@ -9,6 +9,7 @@ pandas_index   the rule for the index that pandas writes
 numbers        a table of measurements, for `cluster`
 corpus_tables  a table of texts, in batches
 cells          cells of any type as text; `lists` in text cells; `frames` to pandas and back
+interchange    Polars and Arrow, in and out; `objects` for what must not pass for data
 corpora/       texts in files and folders
 output         a file appears whole or not at all, and never in place of an input
 protection     the one guard: which places no output may take

@@ -44,6 +44,18 @@ def table_as_frame(table: pa.Table) -> "pd.DataFrame":
     return as_frame(dict(zip(table.column_names, table.columns, strict=True)))
 
 
+def as_typed_series(column: pa.Array | pa.ChunkedArray) -> "pd.Series":
+    """`as_series`, but whole numbers and truth values stay such where some are missing."""
+    import pandas as pd
+
+    if column.null_count and pa.types.is_boolean(column.type):
+        return column.to_pandas(types_mapper=lambda _: pd.BooleanDtype())
+    if column.null_count and pa.types.is_integer(column.type):
+        name = str(column.type).replace("u", "U").replace("int", "Int")  # as in UInt8
+        return column.to_pandas(types_mapper=lambda _: pd.api.types.pandas_dtype(name))
+    return as_series(column)
+
+
 def _pandas_values(column: pa.Array | pa.ChunkedArray) -> Any:
     import pandas as pd
 

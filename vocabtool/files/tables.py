@@ -39,6 +39,7 @@ class Table:
     header: list[str]  # as written, and all blank if there is none; see `names`
     columns: list[Strings]
     kinds: list[U8 | None]  # for each column that was not all text, a `cells.Kind` for each row
+    types: Sequence[pa.DataType] = ()  # of the columns, in Parquet and in a DataFrame
     row_numbers: I64  # in the file
     overlong: Bools | None = None  # the rows that have cells beyond the header's last
     titles: Sequence[Line] = ()  # the rows above the header
@@ -179,6 +180,7 @@ def from_typed(table: pa.Table, file: str) -> Table:
         header=table.column_names,
         columns=[cells for cells, _ in converted],
         kinds=[kinds for _, kinds in converted],
+        types=table.schema.types,
         row_numbers=np.arange(table.num_rows) + 1,
         counts_blanks=True,
     )

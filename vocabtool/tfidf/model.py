@@ -43,10 +43,26 @@ class TermTable:
 
 
 class Model:
-    def __init__(self, options: Options, lookup: Lookup, statistics: Statistics) -> None:
+    def __init__(
+        self, options: Options, lookup: Lookup, statistics: Statistics, only_table: bool = False
+    ) -> None:
+        """With `only_table`, no term is scored that the `table` lacks."""
         self.options = options
         self.lookup = lookup
         self.statistics = statistics
+        self.only_table = only_table or options.max_terms is not None
+
+    @property
+    def numbered(self) -> "Model":
+        """For matrices and sequences, which have no place for a word that is new to the model."""
+        scores_new_words = self.options.unknown == "score" or self.lookup.counts_compounds
+        return self._only_table if scores_new_words and not self.only_table else self
+
+    @cached_property
+    def _only_table(self) -> "Model":
+        model = Model(self.options, self.lookup, self.statistics, only_table=True)
+        model.table = self.table
+        return model
 
     def judge(self, terms: Strings) -> Verdicts:
         return self._on_fitted_terms if terms is self.statistics.terms else self._judge(terms)
@@ -58,7 +74,7 @@ class Model:
     def _judge(self, terms: Strings) -> Verdicts:
         fitted = self._positions(terms)
         known, scored, protected = self._classify(terms, fitted)
-        if self.options.max_terms is not None:
+        if self.only_table:
             scored &= self.table.index.find(terms) >= 0
         idf = np.zeros(len(terms))
         idf[scored] = self.idf(at(self.statistics.df, fitted[scored]))
@@ -92,7 +108,8 @@ class Model:
 
     def __getstate__(self) -> dict[str, Any]:
         """Sent to another process without what is cached."""
-        return {name: getattr(self, name) for name in ("options", "lookup", "statistics")}
+        names = ("options", "lookup", "statistics", "only_table")
+        return {name: getattr(self, name) for name in names}
 
     def idf(self, df: I64) -> F64:
         texts = float(self.statistics.texts)
@@ -151,7 +168,7 @@ class Model:
         scored = passes & known
         protected = np.isin(entries, vocabulary.keep) & ~stopped
         if options.unknown == "score":
-            scored |= passes & (fitted >= 0)
+            scored = passes
         elif options.unknown == "keep":
             protected |= passes & ~known
         return known, scored, protected

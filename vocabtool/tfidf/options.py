@@ -50,7 +50,7 @@ class Options:
             of NumPy arrays: idf(df, N).
         norm: "none", "l1" or "l2", in place of the formula's.
         unknown: What happens to a word outside the vocabulary: "drop" it, "keep" it unscored, or
-            "score" it like an entry.
+            "score" it like an entry, even if the fitted texts never had it.
         stem: Count a word as the entry that has its stem; without a vocabulary, as its stem.
         compounds: Count a word that is made of entries as known, and as its own term. By default
             the vocabulary decides: it is on for one from a dictionary that allows compounds.
@@ -59,7 +59,8 @@ class Options:
         min_df: Drop terms that are in fewer texts: 5 is a number, and "5%" and 0.05 are shares.
         max_df: Drop terms that are in more texts: a number or a share, as for `min_df`.
         max_terms: Use only so many of the commonest terms.
-        stop_words: Words to drop, even those that the vocabulary marks keep: a list or a file.
+        stop_words: Words to drop, even those that the vocabulary marks keep: a list, a file, or
+            "english" for scikit-learn's list.
     """
 
     formula: FormulaName = "default"

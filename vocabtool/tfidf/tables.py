@@ -62,7 +62,7 @@ def best_per_text(scores: Scores, names: Names, top: int) -> Iterator[pa.Table]:
 
 
 def per_token(scores: Scores, names: Names) -> Iterator[pa.Table]:
-    """A token that is not scored has no number and no score."""
+    """A token that is not scored has no score, and one that the term table lacks no number."""
     numbers = scores.model.table.index.find(scores.terms).astype(np.int64) + 1
     written = as_written(scores)
 
@@ -76,7 +76,7 @@ def per_token(scores: Scores, names: Names) -> Iterator[pa.Table]:
             position=np.arange(len(spellings)) - offsets[texts] + 1,
             token=arrays.pick(written, spellings),
             term=arrays.pick(scores.terms, terms),
-            number=_or_null(is_scored, numbers[terms]),
+            number=_or_null(is_scored & (numbers[terms] > 0), numbers[terms]),
             score=_or_null(is_scored, at(bags.scores, bags.items.clip(-1))),
         )
 
@@ -107,6 +107,8 @@ def matrix(scores: Scores) -> Any:
     """A SciPy CSR matrix with a row for each text and a column for each row of the term table."""
     from scipy.sparse import csr_matrix
 
+    if scores.model.numbered is not scores.model:
+        scores = Scores(scores.model.numbered, scores.tokens, scores.means)
     table = scores.model.table
     statistics = scores.tokens.statistics
     column_of_term = table.index.find(scores.terms)

@@ -1,22 +1,25 @@
 """`Vocabulary` and `extend_frame`: one call for each command."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, overload
 
+import numpy as np
 import pandas as pd
 
 from vocabtool import progress
-from vocabtool.errors import VocabtoolError
-from vocabtool.files import frames, output
+from vocabtool.errors import VocabtoolError, counted
+from vocabtool.files import frames, interchange, output
 from vocabtool.files.apostrophes import for_editors
 from vocabtool.files.formats.detect import Format, PathLike, named_format
 from vocabtool.files.formats.sheets import Sheet
 from vocabtool.files.frames import table_as_frame
+from vocabtool.files.interchange import Frame
 from vocabtool.interface import option
+from vocabtool.reports import html_table
 from vocabtool.spelling.index import Index
 from vocabtool.vocabulary import extension
 from vocabtool.vocabulary.columns import require_free_names
@@ -53,16 +56,19 @@ from vocabtool.vocabulary.upkeep import (
 from vocabtool.vocabulary.upkeep.log import LoggedChange, LogReport
 from vocabtool.vocabulary.upkeep.shown import ShowReport
 
-Input: TypeAlias = PathLike | pd.DataFrame | Mapping[str, Any] | Iterable[Any]
+Input: TypeAlias = PathLike | Frame | Mapping[str, Any] | Iterable[Any]
 Report = TypeVar("Report", bound=ExtendReport)
 
 FRAME = "the frame"  # what messages call the vocabulary of `extend_frame`
+SHOWN_ROWS = 10  # in Jupyter
 
 
 class Vocabulary:
     """A vocabulary file. Each call reads it afresh, and one that changes it writes it at once.
 
-    `len(vocabulary)` and `word in vocabulary` work too. A form is in it, as its entry is.
+    It is also a sequence of its words, in the file's order: `len`, `for`, `vocabulary[0]` and
+    slices work. `vocabulary[word]` is that entry's cells, and `word in vocabulary` says whether
+    there is one. A form finds its entry.
 
     Args:
         path: a CSV, TSV or Parquet file. `extend` creates it if need be.
@@ -102,11 +108,45 @@ class Vocabulary:
     def __bool__(self) -> bool:
         return True
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.load().words.tolist())
+
     def __contains__(self, word: str) -> bool:
+        return _position(self._kept(), word) >= 0
+
+    @overload
+    def __getitem__(self, which: str) -> dict[str, Any]: ...
+
+    @overload
+    def __getitem__(self, which: int) -> str: ...
+
+    @overload
+    def __getitem__(self, which: slice) -> list[str]: ...
+
+    def __getitem__(self, which: str | int | slice) -> Any:
+        stored = self._kept()
+        if isinstance(which, slice):
+            return stored.strings(stored.word_column)[which].to_pylist()
+        if not isinstance(which, str):
+            return stored.strings(stored.word_column)[which].as_py()
+        position = _position(stored, which)
+        if position < 0:
+            raise KeyError(which)
+        row = np.array([position])
+        return {name: stored.values(name, row)[0].as_py() for name in stored.columns.names}
+
+    def _repr_html_(self) -> str:
+        try:
+            stored = self.load()
+        except VocabtoolError as error:  # such as a file that is yet to be made
+            return html_table([], [], caption=str(error))
+        first = stored.rows(range(min(len(stored), SHOWN_ROWS)))
+        caption = f"{self.path}: {counted(len(stored), 'entry', 'entries')}"
+        return html_table(list(first.columns), first.to_numpy().tolist(), caption)
+
+    def _kept(self) -> Stored:
         store = Store(self.path)
-        stored = _loaded(store.real, store.state())
-        (cells,) = word_list([word]).columns  # a Series would take longer than the look-up
-        return stored.has_word(cells)
+        return _loaded(store.real, store.state())
 
     def load(self) -> Stored:
         """The table as the rest of vocabtool works with it. For a DataFrame, use `to_pandas`."""
@@ -132,10 +172,14 @@ class Vocabulary:
     def to_pandas(self) -> pd.DataFrame:
         """The table, indexed by `lower` or by its key column.
 
-        Lists are lists, `length` is a number, and the rest is text.
+        Lists are lists, and derived numbers and truth values are such. Parquet's columns have
+        their types, and the rest is text.
         """
         stored = self.load()
-        return _indexed(frames.table_as_frame(stored.table(typed=True)), stored)
+        columns = {
+            name: frames.as_typed_series(stored.values(name)) for name in stored.columns.names
+        }
+        return _indexed(pd.DataFrame(columns, copy=False), stored)
 
     def show(
         self, *words: str | Iterable[str], search: str | None = None, limit: int | None = None
@@ -210,7 +254,7 @@ class Vocabulary:
         """Add rows as one change that can be undone. The file is created if need be.
 
         Args:
-            inputs: paths, DataFrames, Series and lists of words.
+            inputs: paths, lists of words, and tables and columns of pandas, Polars or Arrow.
             column: the word column, by name or by number from 1.
             sheet: the sheet to read, by name or by number from 1.
             header: whether the inputs have a header, where nothing in them shows it.
@@ -434,7 +478,7 @@ class Vocabulary:
 
 
 def extend_frame(
-    base: pd.DataFrame,
+    base: Frame,
     *inputs: Input,
     column: str | int | None = None,
     rename: Mapping[str, str] | None = None,
@@ -446,7 +490,7 @@ def extend_frame(
     case_sensitive: bool = False,
     key: str | None = None,
     derived: Mapping[str, Function] | None = None,
-) -> tuple[pd.DataFrame, ExtendReport]:
+) -> tuple[Any, ExtendReport]:
     """`Vocabulary.extend` without a file.
 
     Args:
@@ -455,9 +499,10 @@ def extend_frame(
         language, case_sensitive, key, derived: as for `Vocabulary`.
 
     Returns:
-        A new DataFrame, indexed by its key, and the report.
+        A new table of the kind of `base`, and the report. That of pandas is indexed by its key.
     """
-    if not hasattr(base, "columns"):
+    old = interchange.as_pandas(base)
+    if not isinstance(old, pd.DataFrame):
         raise VocabtoolError(
             "extend_frame extends a DataFrame. For a file, use Vocabulary(path).extend."
         )
@@ -470,7 +515,7 @@ def extend_frame(
         on_conflict=on_conflict or "hold",
     )
     settings = Settings().with_choices(_choices(language, case_sensitive, key, derived or ()))
-    cells = FrameCells(base)
+    cells = FrameCells(old)
     stored = Stored(FRAME, cells, settings)
     given = flattened(inputs)
     try:
@@ -481,6 +526,8 @@ def extend_frame(
     report.notes = [_with_advice_for_a_frame(note) for note in report.notes]
     report.changed = len(change) > 0 or change.columns.names != stored.columns.names
     frame = cells.spliced(splice(stored, change))
+    if interchange.speaks_arrow(base):
+        return interchange.table_like(base, frames.frame_as_table(frame)), report
     return _indexed(frame, Stored(FRAME, FrameCells(frame), change.columns.settings)), report
 
 
@@ -547,9 +594,14 @@ def _unless_refused(change: Change, report: ExtendReport, strict: bool) -> Chang
     return None if report.refused else change
 
 
+def _position(stored: Stored, word: str) -> int:
+    (cells,) = word_list([word]).columns  # a Series would take longer than the look-up
+    return stored.position_of(cells)
+
+
 @lru_cache(maxsize=1)
 def _loaded(path: Path, state: object) -> Stored:
-    """`in` is asked in loops, so the table is kept while the file's state stays the same."""
+    """`in` and `[]` are asked in loops, so the table is kept while the file stays the same."""
     return Store(path).load()
 
 

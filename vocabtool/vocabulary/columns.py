@@ -1,9 +1,11 @@
 """Which column of a vocabulary is for what."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
+
+import pyarrow as pa
 
 from vocabtool.errors import VocabtoolError, quoted
 from vocabtool.files.headers import header_key
@@ -44,6 +46,8 @@ class Columns:
     counter: str | None = None  # the running numbers of pandas' index, if the file has them
     typed_lists: Sequence[str] = ()  # those that Parquet or pandas knows to be lists
     typed_values: Sequence[str] = ()  # those that it knows to be numbers, dates and the like
+    # What the values were that a change brings. A new column gets that type, if the table has any.
+    brought_types: Mapping[str, pa.DataType] = field(default_factory=dict, compare=False)
 
     @property
     def word_column(self) -> str:
@@ -83,6 +87,10 @@ class Columns:
     def holds(self, name: str) -> Holds:
         if name in self.lists:
             return "list"
+        if name in self.settings.numbers:
+            return "number"
+        if name in self.settings.truth_values:
+            return "truth value"
         return DERIVED[name].holds if name in DERIVED and not self.settings.key_column else "text"
 
     def adding(self, names: Iterable[str]) -> "Columns":

@@ -183,8 +183,11 @@ def _columns_afterwards(columns: Columns, change: Change, deriver: Deriver) -> C
     """A table gains a list column such as `variants` only when there is something to put in it."""
     optional = [name for name in change.columns.names if name not in columns.names]
     columns = columns.adding(name for name in optional if (change.after[name] != "").any())
-    list_names = sorted({*columns.settings.lists, *deriver.gave_lists})
-    return replace(columns, settings=replace(columns.settings, lists=list_names))
+    return replace(
+        columns,
+        settings=deriver.remembering_types(columns.settings),
+        brought_types={**columns.brought_types, **deriver.types},
+    )
 
 
 def _touched(

@@ -25,6 +25,8 @@ class Settings:
     language: str | None = None
     derived: list[str] = field(default_factory=list)  # users' own derived columns
     lists: list[str] = field(default_factory=list)  # those of them that hold lists
+    numbers: list[str] = field(default_factory=list)  # those that hold numbers
+    truth_values: list[str] = field(default_factory=list)  # and those that hold truth values
     encoding: str | None = None  # a code page, which a few bytes cannot tell from its neighbours
     compounds: bool | None = None  # None until a user or a dictionary has chosen
 
@@ -44,6 +46,8 @@ class Settings:
             settings = cls.from_json(stored)
             settings._require_sound()
             return settings
+        except VocabtoolError:  # a ValueError that knows its cause
+            raise
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise VocabtoolError(f"{path}: the file is damaged. Restore it.") from None
 
@@ -53,7 +57,7 @@ class Settings:
         are_names = all(name is None or _is_name(name) for name in names)
         are_lists = all(
             isinstance(columns, list) and all(map(_is_name, columns))
-            for columns in (self.derived, self.lists)
+            for columns in (self.derived, self.lists, self.numbers, self.truth_values)
         )
         are_switches = isinstance(self.case_sensitive, bool) and isinstance(
             self.compounds, bool | None
@@ -72,8 +76,9 @@ class Settings:
     def to_json(self) -> dict[str, Any]:
         stored_names = {"key_column": "key"}
         stored = {stored_names.get(name, name): value for name, value in asdict(self).items()}
-        if self.compounds is None:  # 0.1.0 refuses a setting that it does not know
-            del stored["compounds"]
+        for name in ("compounds", "numbers", "truth_values"):
+            if stored[name] in (None, []):  # 0.1.0 refuses a setting that it does not know
+                del stored[name]
         return stored
 
     def render(self) -> bytes:

@@ -25,8 +25,7 @@ def require_top(top: int) -> None:
 
 
 def as_queries(words: str | Iterable[Any]) -> Strings:
-    is_one = isinstance(words, str) or hasattr(words, "iloc")
-    return word_list([words] if is_one else words).columns[0]
+    return word_list(words if isinstance(words, list | tuple) else [words]).columns[0]
 
 
 def suggestions(index: Index, weights: Weights, words: Strings, top: int) -> pa.Table:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from vocabtool.errors import VocabtoolError
-from vocabtool.files import headers, lists
+from vocabtool.files import headers, interchange, lists
 from vocabtool.files.formats.decoding import without_encoding_option
 from vocabtool.files.formats.detect import Format, true_format
 from vocabtool.files.formats.hunspell import Row
@@ -31,6 +31,7 @@ from vocabtool.words import Terms, cleaned, keys, match_keys
 def read_terms(vocabulary: Any) -> Terms:
     if isinstance(vocabulary, Terms):
         return vocabulary
+    vocabulary = interchange.as_pandas(vocabulary)
     if hasattr(vocabulary, "load"):
         return stored_terms(vocabulary.load())
     if is_table_file(vocabulary):
@@ -39,7 +40,7 @@ def read_terms(vocabulary: Any) -> Terms:
         if is_foreign and pairs.lemma_header(stored.cells.header):
             return _from_input(vocabulary)
         return stored_terms(stored)
-    if hasattr(vocabulary, "columns"):
+    if hasattr(vocabulary, "columns") and hasattr(vocabulary, "iloc"):
         return stored_terms(Stored("the vocabulary", FrameCells(vocabulary), Settings()))
     return _from_input(list(vocabulary) if isinstance(vocabulary, dict) else vocabulary)
 

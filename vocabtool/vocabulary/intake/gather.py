@@ -1,6 +1,9 @@
 """The rows of all inputs as one DataFrame, cleaned and in the vocabulary's columns."""
 
+from dataclasses import replace
+
 import pandas as pd
+import pyarrow as pa
 
 from vocabtool.errors import listed
 from vocabtool.files.cells import Kind
@@ -48,7 +51,10 @@ def gather(
     require_known_names(sources, options)
     matcher = Matcher(vocabulary, options)
     sources = sources or [WordTable(word_list([]), 0, {})]
-    incoming = pd.concat([_rows(source, matcher, notes) for source in sources], ignore_index=True)
+    types: dict[str, pa.DataType] = {}
+    parts = [_rows(source, matcher, notes, types) for source in sources]
+    incoming = pd.concat(parts, ignore_index=True)
+    del parts  # there may be millions of rows
 
     for name, value in matcher.defaults().items():
         incoming[name] = incoming[name].fillna("").replace("", value) if name in incoming else value
@@ -56,11 +62,13 @@ def gather(
     blanks = dict.fromkeys([*STEERING.values(), EXPORT_LOWER], "") | {CHOICE: "add"}
     incoming = incoming.fillna(blanks)
     incoming[KEY] = vocabulary.keys_of(incoming[vocabulary.word_column])
-    return incoming, matcher.columns
+    return incoming, replace(matcher.columns, brought_types=types)
 
 
-def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame:
-    """One table's part of `incoming`."""
+def _rows(
+    source: WordTable, matcher: Matcher, notes: list[str], types: dict[str, pa.DataType]
+) -> pd.DataFrame:
+    """One table's part of `incoming`. `types` gets its types, or text where tables differ."""
     table = source.table
     matched = matcher.match(source)
     columns = matcher.columns
@@ -86,6 +94,9 @@ def _rows(source: WordTable, matcher: Matcher, notes: list[str]) -> pd.DataFrame
     for name, at in entering.items():
         tidy = tidy_cells(written[at])
         cells[name] = from_python_lists(tidy) if name in columns.lists else tidy
+        own_type = table.types[at] if table.types else pa.string()
+        if types.setdefault(name, own_type) != own_type:
+            types[name] = pa.string()
     cells |= {name: clean_words(written[at]) for name, at in steering.items()}
     file = table.file.encode(errors="replace").decode()  # a file's name can be any bytes
     place = {FILE: file, SHEET: table.sheet, ROW: table.row_numbers}

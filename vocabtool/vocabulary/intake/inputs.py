@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from vocabtool.errors import VocabtoolError, listed, quoted, require_choice
-from vocabtool.files import apostrophes, frames, headers, pandas_index, tables
+from vocabtool.files import apostrophes, frames, headers, interchange, pandas_index, tables
 from vocabtool.files.formats.detect import SUFFIXES, suffix
 from vocabtool.files.headers import Expected
+from vocabtool.files.objects import require_known_cells, require_values, unspent
 from vocabtool.files.tables import Table
 from vocabtool.interface import option
 from vocabtool.vocabulary.columns import WORD_OR_KEY_HEADERS, is_sheet_only
@@ -55,7 +56,7 @@ class WordTable:
 def flattened(inputs: Iterable[Any]) -> list[Any]:
     """Each input as a path or as data. A list of files stands for those files."""
     result: list[Any] = []
-    for given in inputs:
+    for given in map(interchange.as_pandas, inputs):
         if isinstance(given, str | os.PathLike):
             result.append(Path(given))
         elif not isinstance(given, Iterable) or isinstance(given, bytes):
@@ -66,7 +67,8 @@ def flattened(inputs: Iterable[Any]) -> list[Any]:
         elif hasattr(given, "iloc") or isinstance(given, Mapping):
             result.append(given)
         else:
-            items = sorted(given, key=str) if isinstance(given, set | frozenset) else list(given)
+            is_set = isinstance(given, set | frozenset)
+            items = sorted(given, key=str) if is_set else list(unspent(given))
             are_files = bool(items) and all(map(_names_a_file, items))
             result += map(Path, items) if are_files else [items]
     return result
@@ -86,7 +88,7 @@ def read_input(given: Any, vocabulary: Stored | None, options: Importing) -> lis
     if hasattr(given, "iloc") and given.ndim == 1:
         given = frames.python_values(given)
     if isinstance(given, list) and not (given and isinstance(given[0], Mapping)):
-        return [tables.from_values(given, "the list")]
+        return [_from_words(given, "the list")]
     import pandas as pd
 
     if isinstance(given, Mapping) and any(isinstance(cell, str) for cell in given.values()):
@@ -97,7 +99,15 @@ def read_input(given: Any, vocabulary: Stored | None, options: Importing) -> lis
         raise VocabtoolError(
             f"The input does not make a table: {error}. Give a DataFrame or a list of words."
         ) from error
+    for name, cells in frame.items():
+        if headers.named(str(name), options.ignore) is None:
+            require_known_cells(cells, f"A cell of the column {quoted(name)}")
     return [tables.from_typed(frames.frame_as_table(frame), "the DataFrame")]
+
+
+def _from_words(words: list[Any], place: str) -> Table:
+    require_values(set(map(type, words)), "A word")
+    return tables.from_values(words, place)
 
 
 def _read_file(path: Path, vocabulary: Stored | None, options: Importing) -> list[Table]:
@@ -122,12 +132,23 @@ def _for_held_sheet(options: Importing) -> Importing:
 def word_list(words: Iterable[Any]) -> Table:
     """From words, and from lists of them."""
     flat: list[object] = []
-    for given in words:
+    for given in map(interchange.as_pandas, words):
         if hasattr(given, "iloc"):
-            given = frames.python_values(given)
-        is_several = isinstance(given, Iterable) and not isinstance(given, str)
-        flat += given if is_several else [given]
-    return tables.from_values(flat, "the words")
+            flat += _words_of_pandas(given)
+        elif isinstance(given, Iterable) and not isinstance(given, str | bytes):
+            flat += unspent(given)
+        else:
+            flat.append(given)
+    return _from_words(flat, "the words")
+
+
+def _words_of_pandas(data: Any) -> list[object]:
+    """A Series' values, or those of a DataFrame's word column."""
+    if data.ndim == 1:
+        return frames.python_values(data)
+    options = Importing()
+    (source,) = word_tables(read_input(data, None, options), None, options, [])
+    return source.table.columns[source.word_position].to_pylist()
 
 
 def _word_headers(vocabulary: Stored | None, options: Importing) -> list[str]:

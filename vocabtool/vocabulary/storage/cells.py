@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
 
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
@@ -15,6 +16,7 @@ class SplicedColumn:
     header: str
     source: int | None  # its index in the old table, if it was there
     holds: Holds
+    brought_type: pa.DataType | None  # of the values that come in, if they had one
     cells: Strings  # of the rows that come in
 
 
@@ -58,6 +60,10 @@ class Cells:
     def typed_values(self) -> list[int]:
         """The columns whose type holds neither text nor a list."""
         return []
+
+    def typed_column(self, index: int, rows: I64 | None = None) -> pa.ChunkedArray | None:
+        """The values as a file stores them, unless they are text or lists of it."""
+        return None
 
     def as_read_back(self, index: int, cells: Strings) -> Strings:
         """As these cells will read once they are in this column: 1.50 may become 1.5."""

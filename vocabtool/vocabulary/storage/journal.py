@@ -266,6 +266,8 @@ class Journal:
     def _reporting_damage(self, number: int) -> Iterator[None]:
         try:
             yield
+        except VocabtoolError:  # a ValueError that knows its cause
+            raise
         except SIGNS_OF_DAMAGE as error:
             raise VocabtoolError(
                 f"{self.path(number)}: this history file is damaged. "

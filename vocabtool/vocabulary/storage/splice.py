@@ -29,8 +29,14 @@ def splice(stored: Stored, change: Change) -> Splice:
             cells = _numbered(cells, after.index == NEW, stored.strings(name))
         source = old_names.index(name) if name in old_names else None
         header = name if source is None else stored.cells.header[source]
-        holds = change.columns.holds(name)
-        columns.append(SplicedColumn(header=header, source=source, holds=holds, cells=cells))
+        column = SplicedColumn(
+            header=header,
+            source=source,
+            holds=change.columns.holds(name),
+            brought_type=change.columns.brought_types.get(name),
+            cells=cells,
+        )
+        columns.append(column)
 
     places = stored.key_index.places(new_keys.sorted_keys)
     order = np.insert(stored.key_index.order, places, len(stored) + np.arange(len(after)))

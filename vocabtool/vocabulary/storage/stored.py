@@ -133,10 +133,14 @@ class Stored:
     def key_index(self) -> KeyIndex:
         return KeyIndex(row_keys(self._words, self.settings))
 
-    def has_word(self, word: Strings) -> bool:
-        """As an entry, or as a form."""
+    def position_of(self, word: Strings) -> int:
+        """Of the row that has it as its entry, or else as a form; or -1."""
         key = row_keys(word, self.settings)
-        return bool(self.key_index.find(key)[0] >= 0 or self._form_index.find(key)[0] >= 0)
+        position = int(self.key_index.find(key)[0])
+        if position >= 0:
+            return position
+        form = self._form_index.find(key)[0]
+        return int(self.forms[1][form]) if form >= 0 else -1
 
     @cached_property
     def forms(self) -> tuple[Strings, I64]:
@@ -151,11 +155,21 @@ class Stored:
 
     def table(self, *, typed: bool, order: I64 | None = None) -> pa.Table:
         """All rows. With `typed`, lists are real lists and numbers are numbers."""
-        columns = []
-        for name in self.columns.names:
-            cells = self.strings(name) if order is None else arrays.pick(self.strings(name), order)
-            columns.append(typed_or_text(cells, self.columns.holds(name)) if typed else cells)
+        columns = [
+            self.values(name) if typed else self.strings(name) for name in self.columns.names
+        ]
+        if order is not None:
+            columns = [arrays.pick(column, order) for column in columns]
         return pa.Table.from_arrays(columns, self.columns.names)
+
+    def values(self, name: str, positions: I64 | None = None) -> pa.Array | pa.ChunkedArray:
+        """A column in its type. Words and keys are always text."""
+        stored = None
+        if name not in (self.word_column, "lower"):
+            stored = self.cells.typed_column(self.columns.names.index(name), positions)
+        if stored is not None:
+            return stored
+        return typed_or_text(self.strings(name, positions), self.columns.holds(name))
 
     def list_items(self, name: str) -> tuple[Strings, I64]:
         """All that a list column holds, and the position of each item's row."""

@@ -27,7 +27,7 @@ from vocabtool.files.cells import (
     plain_text,
 )
 from vocabtool.files.formats.parquet import open_parquet
-from vocabtool.files.frames import as_series, series_as_array, with_named_index
+from vocabtool.files.frames import as_series, as_typed_series, series_as_array, with_named_index
 from vocabtool.native import arrays
 from vocabtool.native.arrays import I64, Strings
 from vocabtool.native.threads import threaded
@@ -38,7 +38,13 @@ from vocabtool.vocabulary.storage.cells import Cells, Splice, SplicedColumn
 if TYPE_CHECKING:
     import pandas as pd
 
-TYPES = {"text": arrays.TEXT, "list": pa.large_list(arrays.TEXT), "number": pa.int64()}
+TEXT_LIST = pa.large_list(arrays.TEXT)
+TYPES = {  # the first that fits
+    "text": [arrays.TEXT],
+    "list": [TEXT_LIST],
+    "number": [pa.int64(), pa.float64()],
+    "truth value": [pa.bool_()],
+}
 TYPE_SAMPLE = 1000  # values that show the type of a column of Python objects
 
 
@@ -67,6 +73,10 @@ def _same_values(cells: Strings, arrow_type: pa.DataType) -> pa.Array | None:
             return pa.array(
                 [parse(cell) if cell else None for cell in cells.to_pylist()], arrow_type
             )
+        if pa.types.is_duration(arrow_type):
+            return pa.array(
+                [_duration(cell) if cell else None for cell in cells.to_pylist()], arrow_type
+            )
         is_number = pa.types.is_integer(arrow_type) or pa.types.is_floating(arrow_type)
         if not is_number and not pa.types.is_decimal(arrow_type):
             return blanks_as_missing(cells).cast(arrow_type)
@@ -82,8 +92,29 @@ def _without_final_zeros(numbers: Strings) -> Strings:
 
 
 def typed_or_text(cells: Strings, holds: Holds) -> pa.Array:
-    values = typed(cells, TYPES[holds])
-    return cells if values is None else values
+    for arrow_type in TYPES[holds]:
+        values = typed(cells, arrow_type)
+        if values is not None:
+            return values
+    return cells
+
+
+def _fitted(cells: Strings, arrow_type: pa.DataType) -> pa.Array | None:
+    values = typed(cells, arrow_type, blank_is_null=pa.types.is_dictionary(arrow_type))
+    return _same_values(cells, arrow_type) if values is None else values
+
+
+def _is_more_than_text(arrow_type: pa.DataType) -> bool:
+    if is_list(arrow_type):
+        return not is_text(arrow_type.value_type)
+    return pa.types.is_dictionary(arrow_type) or not is_text(arrow_type)
+
+
+def _duration(cell: str) -> datetime.timedelta:
+    """As `as_text` writes it: PT90S."""
+    if not (cell.startswith("PT") and cell.endswith("S")):
+        raise ValueError("not a duration")
+    return datetime.timedelta(seconds=float(cell[2:-1]))
 
 
 def _is_one_value(arrow_type: pa.DataType) -> bool:
@@ -95,7 +126,21 @@ def _is_one_value(arrow_type: pa.DataType) -> bool:
 def _new_column(table: Cells, column: SplicedColumn, splice: Splice) -> pa.Array:
     """It is blank in the old rows."""
     cells = arrays.concat([arrays.repeated("", len(table)), column.cells])
-    return typed_or_text(arrays.pick(cells, splice.order), column.holds)
+    cells = arrays.pick(cells, splice.order)
+    brought = column.brought_type
+    if brought is not None and pa.types.is_dictionary(brought):  # the cells do not tell its order
+        brought = pa.dictionary(pa.int32(), brought.value_type)
+    values = None
+    if brought is not None and _can_keep(brought, column.holds):
+        values = _fitted(cells, brought)
+    return typed_or_text(cells, column.holds) if values is None else values
+
+
+def _can_keep(brought: pa.DataType, holds: Holds) -> bool:
+    """A column of lists, such as `forms`, stays one whatever comes in."""
+    if holds == "list":
+        return is_list(brought) and _is_more_than_text(brought)
+    return is_list(brought) or _is_more_than_text(brought)
 
 
 def _changed_cells(
@@ -152,6 +197,10 @@ class ParquetCells(Cells):
 
     def typed_values(self) -> list[int]:
         return [index for index, field in enumerate(self._schema) if _is_one_value(field.type)]
+
+    def typed_column(self, index: int, rows: I64 | None = None) -> pa.ChunkedArray | None:
+        is_typed = _is_more_than_text(self._schema.field(index).type)
+        return self.values(index, rows) if is_typed else None
 
     def as_read_back(self, index: int, cells: Strings) -> Strings:
         values = _same_values(cells, self._schema.field(index).type)
@@ -248,33 +297,77 @@ class FrameCells(Cells):
 
         columns = {}
         for column in splice.columns:
-            if column.source is None or not len(self):
-                columns[column.header] = as_series(_new_column(self, column, splice))
+            if column.source is None or self._has_no_type(column.source):
+                columns[column.header] = as_typed_series(_new_column(self, column, splice))
             else:
                 label = self._frame.columns[column.source]
                 columns[label] = self._spliced(column.source, column, splice)
         return pd.DataFrame(columns, copy=False)
 
-    def _spliced(self, source: int, column: SplicedColumn, splice: Splice) -> "pd.Series":
-        import pandas as pd
+    def _has_no_type(self, index: int) -> bool:
+        """These are what pandas gives an empty column that was given no type."""
+        return not len(self) and self._frame.dtypes.iloc[index] in (object, float)
 
+    def _spliced(self, source: int, column: SplicedColumn, splice: Splice) -> "pd.Series":
         cells, order = _changed_cells(self, source, column.cells, splice)
-        old = self._frame.iloc[:, source]
-        arrow_type = self._type(source)
-        if column.holds == "list" and not is_text(arrow_type):
-            arrow_type = TYPES["list"]
-        new = typed(cells, arrays.TEXT if is_text(arrow_type) else arrow_type)
-        if new is None:  # the whole column becomes text
-            old = as_series(self.column(source))
-            new = cells
-        whole = pd.concat([old, _in_dtype_of(old, new)]) if len(new) else old
+        whole = self._with_cells(source, cells, column.holds)
         return whole.iloc[order].reset_index(drop=True)
 
+    def _with_cells(self, source: int, cells: Strings, holds: Holds) -> "pd.Series":
+        """A column, followed by these cells."""
+        old = self._frame.iloc[:, source]
+        if not len(cells):
+            return old
+        arrow_type = self._type(source)
+        if pa.types.is_dictionary(arrow_type):
+            new = _fitted(cells, arrow_type.value_type)
+            if new is not None and is_text(arrow_type):  # a blank is no category
+                new = blanks_as_missing(cells)
+        elif is_text(arrow_type):
+            new = cells
+        elif holds == "list" and not is_list(arrow_type):
+            new = typed(cells, TEXT_LIST)
+        else:
+            new = _fitted(cells, arrow_type)
+        if new is None and holds == "list":  # such as an empty list, whose items have no type
+            new = typed(cells, TEXT_LIST)
+        if new is None:  # the whole column becomes text
+            return as_series(arrays.concat([self.column(source), cells]))
+        return _appended(old, new)
 
-def _in_dtype_of(old: "pd.Series", new: pa.Array) -> "pd.Series":
-    """Where that is one of pandas' own dtypes, which can hold missing values."""
-    can_hold_them = hasattr(old.dtype, "na_value") and not hasattr(old, "sparse")
-    can_hold_them &= old.dtype != "category"
-    if can_hold_them and not is_list(new.type):
-        return as_series(new).astype(old.dtype)
-    return as_series(new)
+
+def _appended(old: "pd.Series", new: pa.Array) -> "pd.Series":
+    """In the old dtype, or in its twin that can hold missing values."""
+    import pandas as pd
+
+    if isinstance(old.dtype, pd.ArrowDtype):
+        return _appended_in_arrow(old, new)
+    values = as_typed_series(new)
+    if isinstance(old.dtype, pd.CategoricalDtype):
+        old = old.cat.add_categories(values[~values.isin(old.cat.categories)].dropna().unique())
+    can_hold_missing = hasattr(old.dtype, "na_value") and not hasattr(old, "sparse")
+    if can_hold_missing and not is_list(new.type):
+        values = values.astype(old.dtype)
+    return pd.concat([old, values]) if len(old) else values
+
+
+def _appended_in_arrow(old: "pd.Series", new: pa.Array) -> "pd.Series":
+    import pandas as pd
+
+    column = combined(series_as_array(old))
+    arrow_type = column.type
+    if pa.types.is_null(arrow_type):
+        arrow_type = new.type
+    if pa.types.is_dictionary(arrow_type):
+        old_values = column.dictionary_decode()
+        values = pa.concat_arrays([old_values, new.cast(old_values.type)])
+        categories = pa.concat_arrays([column.dictionary, values]).unique().drop_null()
+        codes = pc.index_in(values, categories)
+        if len(categories) <= np.iinfo(arrow_type.index_type.to_pandas_dtype()).max:
+            codes = codes.cast(arrow_type.index_type)
+        whole = pa.DictionaryArray.from_arrays(codes, categories, ordered=arrow_type.ordered)
+    elif is_list(new.type) and new.type != arrow_type:
+        return pd.concat([old.astype(object), as_series(new)])
+    else:
+        whole = pa.concat_arrays([column.cast(arrow_type), new.cast(arrow_type)])
+    return pd.Series(pd.arrays.ArrowExtensionArray(whole))

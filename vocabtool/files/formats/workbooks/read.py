@@ -51,6 +51,8 @@ def read_workbook(path: Path) -> list[Grid]:
             f"{path}: the workbook is past the size limit: {error}. "
             "Delete stray cells (Ctrl+End finds the last one), or save the sheet as CSV."
         ) from None
+    except VocabtoolError:  # a ValueError that knows its cause
+        raise
     except SIGNS_OF_DAMAGE as error:
         raise _damaged(path) from error
 
