@@ -10,7 +10,6 @@ __all__ = [
     "TextStep",
     "keep_parameters",
     "loosened_constraints",
-    "read_stop_words",
 ]
 
 try:
@@ -62,12 +61,3 @@ class TextStep(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # 
         tags.input_tags.string = True
         tags.input_tags.two_d_array = False
         return tags
-
-
-def read_stop_words(given: Any) -> Any:
-    """As in scikit-learn, "english" stands for its list."""
-    if isinstance(given, str) and given == "english":
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        return ENGLISH_STOP_WORDS
-    return given

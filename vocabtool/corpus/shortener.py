@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from vocabtool.corpus.labels import Labels
 from vocabtool.corpus.model import AnyTexts, Tfidf
 from vocabtool.corpus.parameters import MODEL_OPTIONS, Words, documented, given_options
-from vocabtool.corpus.scikit import TextStep, keep_parameters, read_stop_words
+from vocabtool.corpus.scikit import TextStep, keep_parameters
 from vocabtool.files.frames import series_as_text
 from vocabtool.tfidf.formulas import FormulaName, NormName, TokenizerName
 from vocabtool.tfidf.options import Amount, Idf, Selection, Share, Tf, Unknown
@@ -68,7 +68,6 @@ class Shortener(TextStep, auto_wrap_output_keys=None):  # type: ignore[call-arg]
         """
         Selection(**self._selection())  # a wrong one is refused before the texts are read
         options = given_options(vars(self), MODEL_OPTIONS)
-        options["stop_words"] = read_stop_words(options.get("stop_words"))
         self.model_ = Tfidf(**options).fit(raw_documents, self._classes(y))
         return self
 

@@ -29,7 +29,6 @@ from vocabtool.corpus.scikit import (
     ScikitVectorizer,
     keep_parameters,
     loosened_constraints,
-    read_stop_words,
 )
 from vocabtool.errors import VocabtoolError, counted
 from vocabtool.interface import option
@@ -334,7 +333,6 @@ class TfidfVectorizer(EngineVectorizer):
             options["norm"] = "none"
         if isinstance(self.min_df, int) and self.min_df == 1:
             options["min_df"] = 0  # an entry that is in no text keeps its column
-        options["stop_words"] = read_stop_words(self.stop_words)
 
         twins: dict[str, Any] = {}
         if self.max_features is not None:
