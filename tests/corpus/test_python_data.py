@@ -141,3 +141,17 @@ def test_english_is_scikit_learns_list_even_beside_a_file_of_that_name(cli):
 def test_our_error_is_a_value_error_that_keeps_its_cause():
     with pytest.raises(ValueError, match="cannot read it"):
         vt.Tfidf.load("missing.stats")
+
+
+def test_the_vectorizer_takes_lazy_frames_and_arrows_arrays():
+    def features(texts, **options):
+        return list(vt.TfidfVectorizer(**options).fit(texts).get_feature_names_out())
+
+    texts = pl.LazyFrame({"text": ["the pump hose", None]})
+    assert features(texts) == ["hose", "pump", "the"]
+    assert features(texts, vocabulary=pa.array(["pump", "hose"])) == ["pump", "hose"]
+    assert features(texts, vocabulary=pl.LazyFrame({"word": ["pump"]})) == ["pump"]
+    assert features(texts, stop_words=pa.array(["pump"])) == ["hose", "the"]
+    assert features(texts, stop_words="english", tokenizer="words") == ["hose", "pump"]
+    for tokens in (pl.Series([["pump", "hose"]]), pa.array([["pump", "hose"]])):
+        assert features(tokens) == ["hose", "pump"]

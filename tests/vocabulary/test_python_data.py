@@ -143,3 +143,10 @@ def test_a_vocabulary_is_a_sequence_of_words_and_finds_entries(vocabulary):
     copy = vt.Vocabulary("copy.csv")
     copy.extend(vocabulary)  # as a file, with its columns
     assert copy["Auto"]["en"] == "car"
+
+
+def test_a_frames_column_widens_only_as_far_as_it_must():
+    base = pl.DataFrame({"word": ["Auto"], "untyped": [None], "n": [1], "code": [1]})
+    new = {"word": ["Rad"], "untyped": [3], "n": [1.5], "code": ["0815"]}
+    result, _ = vt.extend_frame(base, new)
+    assert result.rows() == [("Auto", None, 1.0, "1"), ("Rad", 3, 1.5, "0815")]

@@ -10,6 +10,8 @@ import pyarrow as pa
 from vocabtool.corpus.opening import as_texts
 from vocabtool.corpus.texts import TOKEN_LISTS
 from vocabtool.errors import VocabtoolError
+from vocabtool.files.cells import is_list
+from vocabtool.files.interchange import as_arrow, speaks_arrow
 
 
 def require_documents(given: Any) -> None:
@@ -29,18 +31,23 @@ def without_none(given: Any) -> Any:
 def are_token_lists(given: Any) -> bool:
     """By the first text of a list or a column. A stream would lose it, so it is not asked."""
     is_held = isinstance(given, Sequence) or hasattr(given, "dtype")
+    is_held |= isinstance(given, pa.Array | pa.ChunkedArray)
     if not is_held or is_table(given):
         return False
+    if speaks_arrow(given):
+        column = as_arrow(given)
+        return isinstance(column, pa.ChunkedArray) and is_list(column.type)
     return isinstance(next(iter(given), None), TOKEN_LISTS)
 
 
 def is_table(given: Any) -> bool:
-    return len(getattr(given, "shape", ())) > 1
+    is_lazy_frame = hasattr(type(given), "collect_schema")
+    return is_lazy_frame or len(getattr(given, "shape", ())) > 1
 
 
 def as_strings(given: Any) -> Iterator[str | bytes]:
     """A missing value is an empty text. Outside a column, None is taken for a mistake."""
-    if isinstance(given, os.PathLike | pa.Array | pa.ChunkedArray) or is_table(given):
+    if isinstance(given, os.PathLike) or speaks_arrow(given) or is_table(given):
         for block in as_texts(given).blocks():
             yield from block.to_pylist()
         return

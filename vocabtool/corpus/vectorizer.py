@@ -13,6 +13,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from vocabtool.corpus.counting import WORD_PATTERN, EngineVectorizer, Features
@@ -353,6 +354,8 @@ class TfidfVectorizer(EngineVectorizer):
         terms = self._model.table.terms
         if isinstance(self.vocabulary, dict):  # from each word to its column
             words = sorted(self.vocabulary, key=self.vocabulary.__getitem__)
+        elif isinstance(self.vocabulary, pa.Array | pa.ChunkedArray):
+            words = [str(word) for word in self.vocabulary.to_pylist()]
         elif isinstance(self.vocabulary, list | tuple) or getattr(self.vocabulary, "ndim", 0) == 1:
             words = [str(word) for word in self.vocabulary]
         else:
@@ -368,8 +371,9 @@ class TfidfVectorizer(EngineVectorizer):
 
 
 def _names_entries(vocabulary: Any) -> bool:
-    """A file, a `Vocabulary` or a table, where scikit-learn takes a collection of terms."""
-    return isinstance(vocabulary, str | os.PathLike) or is_table(vocabulary)
+    """A file, a `Vocabulary`, a table or Arrow's array, where scikit-learn takes Python's terms."""
+    is_ours = isinstance(vocabulary, str | os.PathLike | pa.Array | pa.ChunkedArray)
+    return is_ours or is_table(vocabulary)
 
 
 def _are_stored(stop_words: Any) -> bool:

@@ -305,8 +305,10 @@ class FrameCells(Cells):
         return pd.DataFrame(columns, copy=False)
 
     def _has_no_type(self, index: int) -> bool:
-        """These are what pandas gives an empty column that was given no type."""
-        return not len(self) and self._frame.dtypes.iloc[index] in (object, float)
+        """Arrow's null, or what pandas gives an empty column that was given no type."""
+        dtype = self._frame.dtypes.iloc[index]
+        is_null = getattr(dtype, "pyarrow_dtype", None) == pa.null()
+        return is_null or (not len(self) and dtype in (object, float))
 
     def _spliced(self, source: int, column: SplicedColumn, splice: Splice) -> "pd.Series":
         cells, order = _changed_cells(self, source, column.cells, splice)
@@ -331,6 +333,10 @@ class FrameCells(Cells):
             new = _fitted(cells, arrow_type)
         if new is None and holds == "list":  # such as an empty list, whose items have no type
             new = typed(cells, TEXT_LIST)
+        if new is None and pa.types.is_integer(arrow_type):  # as pandas does for a fraction
+            numbers = typed(arrays.concat([self.column(source), cells]), pa.float64())
+            if numbers is not None:
+                return as_series(numbers)
         if new is None:  # the whole column becomes text
             return as_series(arrays.concat([self.column(source), cells]))
         return _appended(old, new)
@@ -356,8 +362,6 @@ def _appended_in_arrow(old: "pd.Series", new: pa.Array) -> "pd.Series":
 
     column = combined(series_as_array(old))
     arrow_type = column.type
-    if pa.types.is_null(arrow_type):
-        arrow_type = new.type
     if pa.types.is_dictionary(arrow_type):
         old_values = column.dictionary_decode()
         values = pa.concat_arrays([old_values, new.cast(old_values.type)])
@@ -369,5 +373,5 @@ def _appended_in_arrow(old: "pd.Series", new: pa.Array) -> "pd.Series":
     elif is_list(new.type) and new.type != arrow_type:
         return pd.concat([old.astype(object), as_series(new)])
     else:
-        whole = pa.concat_arrays([column.cast(arrow_type), new.cast(arrow_type)])
+        whole = pa.concat_arrays([column, new.cast(arrow_type)])
     return pd.Series(pd.arrays.ArrowExtensionArray(whole))
