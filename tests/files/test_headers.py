@@ -8,6 +8,7 @@ from support import column, read, workbook, write
 
 import vocabtool as vt
 from vocabtool.files.numbers import as_numbers, number_table
+from vocabtool.interface import shell_words
 
 
 def saved(lines, ending):
@@ -101,7 +102,7 @@ def test_a_column_without_a_name_is_near_no_other(vocabulary, refused):
     vocabulary.extend(["rim"])
     write("in.csv", "axle,Achse\n")
     message = refused("extend words.csv in.csv --column 2 --no-header")
-    assert "--ignore 'column A'" in message
+    assert shell_words("--ignore", "column A") in message
     assert "nearest" not in message
 
 
