@@ -314,3 +314,9 @@ def test_the_log_of_a_key_that_was_taken_back(cli):
 def test_checking_a_table_without_columns():
     pd.DataFrame().to_parquet("words.parquet", index=False)
     assert vt.Vocabulary("words.parquet").check().ok
+
+
+def test_a_column_of_empty_lists_gains_an_empty_list():
+    base, _ = vt.extend_frame(pd.DataFrame(), ["A"])
+    extended, _ = vt.extend_frame(base, ["AA"])
+    assert extended["variants"].tolist() == [[], []]

@@ -327,7 +327,7 @@ class FrameCells(Cells):
                 new = blanks_as_missing(cells)
         elif is_text(arrow_type):
             new = cells
-        elif holds == "list" and not is_list(arrow_type):
+        elif holds == "list" and (not is_list(arrow_type) or arrow_type.value_type == pa.null()):
             new = typed(cells, TEXT_LIST)
         else:
             new = _fitted(cells, arrow_type)
